@@ -1,0 +1,1 @@
+"""Hexhelm: a referee for ship movement in tabletop campaigns."""

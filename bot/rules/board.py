@@ -1,0 +1,43 @@
+"""What stands on a battle map besides the ships' figures: terrain and trails."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from bot.rules.hexes import Hex, Pose
+
+
+class TerrainKind(Enum):
+    ASTEROIDS = "asteroids"
+    PLANET = "planet"
+    NEBULA = "nebula"
+    MARKER = "marker"
+
+
+@dataclass(frozen=True, slots=True)
+class Terrain:
+    kind: TerrainKind
+    centre: Hex
+    radius: int = 0
+    label: str = ""
+
+    def covers(self, hex: Hex) -> bool:
+        return self.centre.distance(hex) <= self.radius
+
+
+@dataclass(frozen=True, slots=True)
+class Trail:
+    """A ship's last move."""
+
+    start: Pose
+    path: str
+    #: The path that the pilot meant to fly, after a failed check.
+    intended: str | None = None
+
+    @property
+    def end(self) -> Pose:
+        return self.start.after(self.path)
+
+    @property
+    def entered(self) -> list[Hex]:
+        poses = self.start.trace(self.path)[1:]
+        return [pose.hex for pose, letter in zip(poses, self.path, strict=True) if letter not in "LR"]

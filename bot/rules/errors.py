@@ -1,0 +1,18 @@
+"""The one way to say no."""
+
+
+class Refusal(Exception):
+    """Something cannot be done; nothing was rolled or changed.
+
+    The message is plain text for a player. It names the rule or limit and the nearest thing that
+    would work. It is escaped whole before it is shown, so it may quote what the player typed.
+    """
+
+
+class Unreadable(Refusal):
+    """Typed text that stops making sense at a known place."""
+
+    def __init__(self, message: str, text: str, position: int) -> None:
+        super().__init__(message)
+        self.text = text
+        self.position = position

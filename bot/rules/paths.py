@@ -1,0 +1,97 @@
+"""Reading a spelljammer's path, and the rest of a typed /turn line."""
+
+import re
+from dataclasses import dataclass
+
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from bot.rules.text import STRAIGHT, quoted
+from bot.rules.turning import MC, read_mc
+
+_WORDS = {"FORWARD": "F", "STRAIGHT": "F", "AHEAD": "F", "FWD": "F", "LEFT": "L", "RIGHT": "R"}
+_WORDS |= {"PORT": "L", "STARBOARD": "R"}
+_DEGREES = {"60": 1, "120": 2, "180": 3}
+_STAY = ("STAY", "HOLD", "NONE")
+_HELP = "Use F (forward), L (left) and R (right), as in FFRF or 3F R F."
+_LINE = re.compile(
+    r"(?P<mc>(?:mc|class)?[\s:=]*[a-f])(?:\s*·.*|(?:[\s,;]+(?P<rest>.*))?)", re.IGNORECASE | re.DOTALL
+)
+
+
+def read_path(text: str) -> str:
+    """``3F R F``, ``3R1`` and ``forward 3, right, forward`` are all ``FFFRF``."""
+    if len(text) > limits.PATH:
+        raise Refusal(f"A path may have {limits.PATH} characters; that one has {len(text):,}.")
+    typed = text.translate(STRAIGHT).upper().strip()
+    if typed in _STAY:
+        return ""
+    typed = re.sub(r"\b(?:THEN|AND|TURN|GO)\b|HEX(?:ES)?\b|°", " ", typed)
+    typed = re.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], typed)
+    if bad := re.search(r"[^FLR0-9\s,;>→-]+", typed):
+        raise Refusal(f"{quoted(bad[0])} is not a step. {_HELP}")
+    path = ""
+    for phrase in re.split(r"[,;>→]", typed):
+        for word in _words(phrase):
+            path += _read_word(word, opens=not path)
+            if len(path) > limits.PATH:
+                raise _too_long()
+    if not path:
+        raise Refusal(f"That path has no steps. {_HELP} To stay put, type stay.")
+    return path
+
+
+def _words(phrase: str) -> list[str]:
+    """Join each number that stands alone to the step it counts: ``F 3``, ``3 F``, ``R 120``."""
+    phrase = " ".join(phrase.replace("-", " ").split())
+    phrase = re.sub(r"(?<=[LR]) (?=(?:60|120|180)\b)", "", phrase)
+    phrase = re.sub(r"\bF (?=\d+\b)", "F", phrase)
+    phrase = re.sub(r"\b(\d+) F\b", r"\1F", phrase)
+    # "right 2" with nothing after it is as unclear as "R2".
+    return re.sub(r"^([LR]) (\d+)$", r"\1\2", phrase).split()
+
+
+def _read_word(word: str, opens: bool) -> str:
+    unclear = re.match(r"([LR])(\d+)", word) if opens else re.fullmatch(r"([LR])(\d+)", word)
+    if unclear and unclear[2] not in _DEGREES:
+        turn, count = unclear[1], min(int(unclear[2]), limits.SR)
+        raise Refusal(
+            f"{unclear[0]} could mean {turn * count} (turn {count} times) or {turn}{'F' * count} "
+            f"(turn, then {count} forward). Type the one you mean."
+        )
+    path = ""
+    for turn, degrees, after, before, letter in re.findall(
+        r"([LR])(60|120|180)(?!\d)|F(\d+)|(\d+)(?:F(?!\d))?|([FLR])", word
+    ):
+        count = int(after or before or 1)
+        if count > limits.PATH:
+            raise _too_long()
+        path += turn * _DEGREES[degrees] if turn else (letter or "F") * count
+    return path
+
+
+def _too_long() -> Refusal:
+    return Refusal(f"A path may have {limits.PATH} steps, and a ship at most SR {limits.SR}.")
+
+
+@dataclass(frozen=True, slots=True)
+class TurnLine:
+    mc: MC
+    sr: int | None
+    path: str | None
+
+
+def read_turn_line(line: str, sr: int | None, path: str | None) -> TurnLine:
+    """Discord puts all that is typed after /turn in its first option: ``MC:C SR:5 RFRF``."""
+    found = _LINE.fullmatch(line.strip())
+    mc = read_mc(found["mc"] if found else line)
+    rest = (found["rest"] or "") if found else ""
+    if rating := re.search(r"\bsr[\s:=]*(\d{1,9})\b", rest, re.IGNORECASE):
+        if sr not in (None, int(rating[1])):
+            raise Refusal(f"SR is given twice, as {rating[1]} and as {sr}. Give it once.")
+        sr, rest = int(rating[1]), rest.replace(rating[0], " ")
+    rest = re.sub(r"\bpath[\s:=]*", "", rest, flags=re.IGNORECASE).strip(" ,;")
+    if rest and path is not None:
+        raise Refusal(f"The path is given twice, as {quoted(rest)} and as {quoted(path)}. Give it once.")
+    limits.check_figures(sr=sr)
+    typed = rest or path
+    return TurnLine(mc, sr, None if typed is None else read_path(typed))

@@ -1,0 +1,1 @@
+"""Roster, stat-block and maneuver-table files, in and out."""
