@@ -1,0 +1,222 @@
+"""Which column of a roster means what."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.rules.errors import Refusal
+from bot.rules.text import clip, fold, one_line, quoted
+from bot.sheets.cells import Row, Table
+from bot.sheets.values import is_blank, member_ids, plain, whole_number
+
+#: Each meaning, with the headers that have it besides its own name. Only letters and digits count.
+HEADERS = {
+    "name": "ship, starship, ship name, starship name, vessel, vessel name, vehicle, vehicle name, craft, "
+    "ships, starships, spelljammer",
+    "template": "",
+    "size": "ship size, size category",
+    "dex": "dexterity, dex score, dexterity score",
+    "dex_modifier": "dex mod, dex bonus, dexterity mod, dexterity modifier, dexterity bonus",
+    "max_speed": "maximum speed, top speed, speed max, max spd",
+    "starship_speed": "speed s, speed starship, speed starship scale, starship scale, starship scale speed, "
+    "space speed, speed space, ship speed",
+    "crew_quality": "c quality, quality, crew qual, cq",
+    "pilot": "pilot name",
+    "mc": "maneuver class, maneuverability class, maneuverability, manoeuvre class, manoeuvrability class",
+    "sr": "",
+    "ships_rating": "ship rating",
+    "initiative": "init, initiative bonus, init bonus",
+    "hp": "hit points, hull, hull points, max hp, hp max",
+    "dr": "damage reduction",
+    "shields": "shield, shield rating, shields sr, shield rating sr",
+    "threshold": "damage threshold, dt, thresh, dmg threshold",
+    "misc": "misc bonus, misc mod",
+    "hidden": "",
+    "owner": "",
+    "speed": "spd, speed squares, speed hexes",
+    "current_speed": "",
+    "condition": "condition step, condition track",
+    "damage": "damage taken",
+    "shield_loss": "",
+    "destroyed": "",
+    "crew": "",
+    "pilot_skill": "",
+    "pilot_trained": "trained",
+    "pilot_initiative": "",
+    "pilot_condition": "",
+    "pilot_owner": "",
+    "pilot_assigned": "",
+}
+ID_COLUMNS = ("owner", "crew", "pilot_owner")
+#: Headers that people also put over prose or dice: "Condition: rusty", "Damage: 4d10".
+_ONLY_IF_NUMBERS = ("condition", "damage", "misc")
+CONDITION_WORDS = {"normal": 0, "disabled": 5, "helpless": 5}
+#: Few ships are faster than this at starship scale, and few are slower at character scale.
+_FASTEST = 9
+
+
+def header_key(header: str) -> str:
+    return re.sub(r"[\W_]", "", fold(header[:100]))
+
+
+_MEANINGS = {
+    header_key(header): meaning
+    for meaning, others in HEADERS.items()
+    for header in (meaning, *others.split(", "))
+    if header
+}
+
+
+def meaning_of(header: str) -> str | None:
+    """Also of ``Hit Points (HP)``, where both parts agree. ``Speed (C)`` and ``Pilot (Init)`` have none."""
+    if known := _MEANINGS.get(header_key(header)):
+        return known
+    outside, _, inside = header.partition("(")
+    both = {_MEANINGS.get(header_key(part)) for part in (outside, inside)}
+    if both == {"ships_rating", "sr"}:
+        return "ships_rating"
+    return both.pop() if len(both) == 1 else None
+
+
+def score_header(cells: Sequence[str]) -> int:
+    meanings = {meaning_of(cell) for cell in cells if cell} - {None}
+    return len(meanings) if len(meanings) > 1 and meanings & {"name", "pilot_skill"} else 0
+
+
+@dataclass
+class Columns:
+    table: Table
+    #: The columns of each meaning. There are several only where they never disagree.
+    places: dict[str, list[int]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def exported(self) -> bool:
+        """Whether the bot wrote these headers, so that they need no warning."""
+        return "pilot_assigned" in self.places
+
+    def header(self, index: int) -> str:
+        return clip(one_line(self.table.header.cell(index)), 64)
+
+    def title(self, meaning: str) -> str:
+        return self.header(self.places[meaning][0])
+
+    def cell(self, row: Row, meaning: str) -> str:
+        cells = [row.cell(index) for index in self.places.get(meaning, ())]
+        return next((cell for cell in cells if not is_blank(cell)), max(cells, default=""))
+
+    def filled(self, meaning: str) -> list[str]:
+        if meaning not in self.places:
+            return []
+        return [cell for row in self.table.rows if not is_blank(cell := self.cell(row, meaning))]
+
+    def ignored(self) -> tuple[str, ...]:
+        used = {index for indexes in self.places.values() for index in indexes}
+        width = max(len(row.cells) for row in (self.table.header, *self.table.rows))
+        return tuple(
+            self.header(index) or f"column {index + 1} (no header)"
+            for index in range(width)
+            if index not in used and (self.header(index) or any(row.cell(index) for row in self.table.rows))
+        )
+
+    def drop(self, meaning: str, why: str) -> None:
+        self.notes.append(f"The column {quoted(self.title(meaning))} is ignored: {why}.")
+        del self.places[meaning]
+
+
+def find_columns(table: Table) -> Columns:
+    columns = Columns(table)
+    for index, header in enumerate(table.header.cells):
+        if meaning := meaning_of(header):
+            columns.places.setdefault(meaning, []).append(index)
+    _settle_speeds(columns)
+    _settle_names(columns)
+    _drop_lookalikes(columns)
+    for meaning in columns.places:
+        _check_agreement(columns, meaning)
+    _warn(columns)
+    return columns
+
+
+def _settle_speeds(columns: Columns) -> None:
+    places = columns.places
+    if "speed" in places and "max_speed" not in places:
+        if "starship_speed" in places:
+            columns.drop("speed", f"{quoted(columns.title('starship_speed'))} is the speed at starship scale")
+        else:
+            if any((whole_number(cell) or 0) > _FASTEST for cell in columns.filled("speed")):
+                columns.notes.append(
+                    f"{quoted(columns.title('speed'))} is read as the maximum speed at starship scale, but "
+                    f"has values above {_FASTEST}. Check that it is not character scale."
+                )
+            places["max_speed"] = places.pop("speed")
+    for other, meaning in (("starship_speed", "max_speed"), ("current_speed", "speed")):
+        if other in places:
+            places.setdefault(meaning, []).extend(places.pop(other))
+
+
+def _settle_names(columns: Columns) -> None:
+    """Beside ``Name``, a column called ``Ship`` or ``Starship`` holds the model."""
+    indexes = columns.places.get("name", [])
+    named = [index for index in indexes if "name" in header_key(columns.header(index))]
+    if len(named) == 1 and len(indexes) > 1:
+        others = " or ".join(quoted(columns.header(index)) for index in indexes if index not in named)
+        columns.notes.append(f"The names come from {quoted(columns.header(named[0]))}, not from {others}.")
+        columns.places["name"] = named
+
+
+def _drop_lookalikes(columns: Columns) -> None:
+    """Ignore each column that has one of our headers over something else."""
+    places = columns.places
+    for meaning in ID_COLUMNS:
+        if (cells := columns.filled(meaning)) and not any(map(member_ids, cells)):
+            columns.drop(meaning, "it does not hold Discord ids as an export writes them")
+    for meaning in _ONLY_IF_NUMBERS:
+        cells = columns.filled(meaning)
+        if cells and all(whole_number(c) is None and c.lower() not in CONDITION_WORDS for c in cells):
+            columns.drop(meaning, "it holds no numbers")
+    pilots = [] if "pilot_skill" in places else columns.filled("pilot")
+    if pilots and all(whole_number(cell) is not None for cell in pilots):
+        columns.drop("pilot", "it holds Pilot totals, which are worked out from size, Dex and crew")
+    if "pilot" not in places:
+        for meaning in [meaning for meaning in places if meaning.startswith("pilot_")]:
+            columns.drop(meaning, "no column names the pilots")
+    if "dex" in places and "dex_modifier" in places:
+        columns.drop("dex_modifier", f"{quoted(columns.title('dex'))} has the score")
+
+
+def _check_agreement(columns: Columns, meaning: str) -> None:
+    indexes = columns.places[meaning]
+    if len(indexes) == 1:
+        return
+    for row in columns.table.rows:
+        said = {fold(row.cell(index)): index for index in indexes if not is_blank(row.cell(index))}
+        if len(said) > 1:
+            first, second, *_ = (
+                f"{quoted(columns.header(index))} (column {index + 1})" for index in sorted(said.values())
+            )
+            raise Refusal(
+                f"{first} and {second} both mean {meaning}, and they differ in row {row.number:,}. "
+                "Rename or remove one of them."
+            )
+
+
+def _warn(columns: Columns) -> None:
+    if columns.exported:
+        return
+    if "dex_modifier" in columns.places:
+        columns.notes.append(
+            f"{quoted(columns.title('dex_modifier'))} holds modifiers; each is stored as the even score "
+            "that gives it, so +3 is Dex 16."
+        )
+    # A spreadsheet drops the plus sign of a typed +3, which leaves only the size of the numbers to go by.
+    scores = [whole_number(cell) or 0 for cell in columns.filled("dex")]
+    if 0 < max(scores, default=0) < 10 and not has_signed_dex(columns):
+        columns.notes.append(
+            f"{quoted(columns.title('dex'))} is read as scores, but all are below 10. "
+            "If they are modifiers, call the column Dex mod."
+        )
+
+
+def has_signed_dex(columns: Columns) -> bool:
+    return any(plain(cell).startswith(("+", "-")) for cell in columns.filled("dex"))

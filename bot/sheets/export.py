@@ -1,0 +1,65 @@
+"""Writing a roster as one CSV that reads back the same."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from bot.rules.text import fold
+from bot.sheets.rows import PilotRow, ShipRow
+from bot.sheets.values import guard, write_csv, write_ids
+
+HEADERS = (
+    *("name", "template", "size", "dex", "max_speed", "crew_quality", "pilot", "mc", "sr", "initiative"),
+    *("hp", "dr", "shields", "threshold", "misc", "hidden", "owner"),
+    *("speed", "condition", "damage", "shield_loss", "destroyed", "crew"),
+    *("pilot_skill", "pilot_trained", "pilot_initiative", "pilot_condition", "pilot_owner", "pilot_assigned"),
+)
+
+
+def write_roster(ships: Sequence[ShipRow], pilots: Sequence[PilotRow]) -> bytes:
+    """A row a ship, with its pilot's figures; then a row for each pilot that no ship names."""
+    figures = {fold(pilot.name): _pilot(pilot) for pilot in pilots}
+    flying = {fold(ship.pilot) for ship in ships if ship.pilot}
+    rows = [figures.get(fold(ship.pilot or ""), {}) | _ship(ship) for ship in ships]
+    rows += (pilot for key, pilot in figures.items() if key not in flying)
+    return write_csv([HEADERS, *([_cell(row.get(header)) for header in HEADERS] for row in rows)])
+
+
+def _ship(ship: ShipRow) -> dict[str, object]:
+    return ship.figures.given() | {
+        "name": ship.name,
+        "pilot": ship.pilot,
+        "hidden": ship.hidden,
+        "owner": None if ship.owner is None else (ship.owner,),
+        "speed": ship.speed,
+        "condition": ship.condition,
+        "damage": ship.damage,
+        "shield_loss": ship.shield_loss,
+        "destroyed": ship.destroyed,
+        "crew": ship.crew,
+        "pilot_assigned": ship.pilot_assigned if ship.pilot or not ship.pilot_assigned else None,
+    }
+
+
+def _pilot(pilot: PilotRow) -> dict[str, object]:
+    return {
+        "pilot": pilot.name,
+        "pilot_skill": pilot.skill,
+        "pilot_trained": pilot.trained,
+        "pilot_initiative": pilot.initiative,
+        "pilot_condition": pilot.condition,
+        "pilot_owner": None if pilot.owner is None else (pilot.owner,),
+    }
+
+
+def _cell(value: object) -> object:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case str():
+            return guard(value)
+        case tuple():
+            return write_ids(value)
+        case Enum():
+            return value.value
+        case _:
+            return value

@@ -1,0 +1,98 @@
+"""Single cells: reading what people type in them, and writing them so that a spreadsheet leaves them be."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from bot.rules.errors import Refusal
+from bot.rules.text import STRAIGHT, one_line, quoted
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+NOBODY = "none"
+
+_BLANKS = frozenset(("", "n/a", "na", "#n/a", "none", "null", "nan", "nil", "?", "*"))
+_NUMBER = re.compile(
+    r"(?P<sign>[+-]?) ?"
+    r"(?:(?P<grouped>[1-9]\d{0,2}(?P<mark>[,. '])\d{3}(?:(?P=mark)\d{3}){0,3})|(?P<plain>\d{1,15}))"
+    r"(?:[.,]0*)? ?(?:squares?|sq\.?|hex(?:es)?|hp|points?|pts)?\*?",
+    re.IGNORECASE,
+)
+_YES = frozenset(("yes", "y", "true", "t", "1", "1.0", "x", "on", "✓", "✔", "wahr", "vrai", "verdadero"))
+_NO = frozenset(("no", "n", "false", "f", "0", "0.0", "off", "falsch", "faux", "falso"))
+# A spreadsheet keeps 15 digits, so a bare id that ends in zeros may have been rounded to someone else's.
+_ID = re.compile(r"id:(\d{1,19})|<@!?(\d{1,19})>|'?(\d{17,19})(?<!00)", re.IGNORECASE)
+# A formula, an error value, a truth value, or what could be taken for a number, a date or a time.
+_CONVERTED = re.compile(
+    rf"[=+\-@#＝＋－＠].*|true|false|(?=.*\d)(?:[\W\d]|e|[ap]m|(?:{'|'.join(MONTHS)})[a-z]{{0,6}}+)++",
+    re.IGNORECASE,
+)
+
+
+def plain(cell: str) -> str:
+    """Without a phone's dashes and quotes, odd spaces or a spreadsheet's mark for text."""
+    return one_line(cell.translate(STRAIGHT)).removeprefix("'")
+
+
+def is_dash(cell: str) -> bool:
+    return not cell.translate(STRAIGHT).strip("- ")
+
+
+def is_blank(cell: str) -> bool:
+    """Whether the cell is one of the ways to write that there is nothing to say."""
+    return cell.lower() in _BLANKS or is_dash(cell)
+
+
+def whole_number(cell: str) -> int | None:
+    """``1,200``, ``1.200``, ``1 200``, ``4.0`` or ``5 squares``; None for anything else."""
+    found = _NUMBER.fullmatch(plain(cell))
+    if not found:
+        return None
+    return int(found["sign"] + (found["plain"] or found["grouped"].replace(found["mark"], "")))
+
+
+def read_number(cell: str) -> int:
+    number = whole_number(cell)
+    if number is None:
+        raise Refusal(f"{quoted(cell)} is not a whole number.")
+    return number
+
+
+def read_yes_no(cell: str) -> bool:
+    word = plain(cell).lower()
+    if word not in _YES and word not in _NO:
+        raise Refusal(f"{quoted(cell)} is neither yes nor no.")
+    return word in _YES
+
+
+def member_ids(cell: str) -> tuple[int, ...]:
+    """The Discord ids that fill the cell; none if it holds anything else."""
+    found = [_ID.fullmatch(word) for word in re.findall(r"[^\s,;]+", cell)]
+    ids = [int(match[1] or match[2] or match[3]) for match in found if match]
+    return tuple(dict.fromkeys(ids)) if len(ids) == len(found) and max(ids, default=0) < 2**63 else ()
+
+
+def write_ids(ids: Iterable[int]) -> str:
+    return " ".join(f"id:{member}" for member in ids) or NOBODY
+
+
+def _needs_guard(text: str) -> bool:
+    bare = text.lstrip("' ")
+    return is_blank(bare) or _CONVERTED.fullmatch(bare) is not None
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run or convert."""
+    return f"'{text}" if _needs_guard(text) else text
+
+
+def unguard(cell: str) -> str:
+    """Undo ``guard``. The apostrophe of ``'Tis Pity`` guards nothing, and stays."""
+    return cell[1:] if cell.startswith("'") and _needs_guard(cell[1:]) else cell
+
+
+def write_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """With the byte-order mark without which Excel does not take a file for UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
