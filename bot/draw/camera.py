@@ -1,0 +1,103 @@
+"""Where hexes fall in a picture, and the closest view that holds a set of them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bot.rules.hexes import Hex
+
+
+class Zoom(NamedTuple):
+    #: Half a hex's height in pixels, and the distance between columns. While the grid is drawn both are
+    #: whole numbers, so that it repeats exactly.
+    half: float
+    across: float
+    #: Hexes are numbered in every so many columns and rows.
+    every: int
+
+    @property
+    def side(self) -> float:
+        return self.across / 1.5
+
+
+_NUMBERING = {1: (60, 52, 45, 38, 33, 29, 26), 2: (22, 18), 5: (15, 12, 9), 10: (7, 5, 4), 20: (3,)}
+_ZOOMS = [
+    Zoom(half, round(half * math.sqrt(3)), every) for every, halves in _NUMBERING.items() for half in halves
+]
+
+
+def _zooms() -> Iterator[Zoom]:
+    yield from _ZOOMS
+    half = 2.0
+    while True:
+        for step in (half, half * 0.7):
+            yield Zoom(step, step * math.sqrt(3), 50 if step >= 1 else 100)
+        half /= 2
+
+
+class Bounds(NamedTuple):
+    """A rectangle of hex centres: across in columns, down in half rows."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def of(cls, hexes: Iterable[Hex]) -> "Bounds":
+        columns, depths = zip(*[(q, 2 * r + q) for q, r in hexes], strict=True)
+        return cls(min(columns), min(depths), max(columns), max(depths))
+
+    def joined(self, other: "Bounds") -> "Bounds":
+        return Bounds(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+
+class Camera(NamedTuple):
+    zoom: Zoom
+    width: int
+    height: int
+    #: Where the centre of hex 0000 falls.
+    x: int
+    y: int
+
+    def pixel(self, hex: Hex) -> tuple[int, int]:
+        q, r = hex
+        return self.x + round(q * self.zoom.across), self.y + round((2 * r + q) * self.zoom.half)
+
+    def shows(self, hex: Hex, inset: float = 0) -> bool:
+        x, y = self.pixel(hex)
+        return inset <= x <= self.width - inset and inset <= y <= self.height - inset
+
+    def columns(self) -> range:
+        """Every column that is at least partly in view."""
+        across = self.zoom.across
+        return range(math.floor(-self.x / across), math.ceil((self.width - self.x) / across) + 1)
+
+    def rows(self) -> range:
+        """Every row that is at least partly in view."""
+        tall = 2 * self.zoom.half
+        return range(math.floor(-self.y / tall), math.ceil((self.height - self.y) / tall) + 2)
+
+
+def closest_zoom(bounds: Bounds, width: int, height: int, closest: float = 38) -> Zoom:
+    """The largest hexes, up to a half height of ``closest``, at which the bounds fit with a margin."""
+    columns, depth = bounds.right - bounds.left, bounds.bottom - bounds.top
+    return next(
+        zoom
+        for zoom in _zooms()
+        if zoom.half <= closest
+        and columns * zoom.across + 2 * max(zoom.across, 56) <= width
+        and depth * zoom.half + 2 * max(zoom.half + 12, 40) <= height
+    )
+
+
+def aim(bounds: Bounds, width: int, height: int, closest: float = 38) -> Camera:
+    zoom = closest_zoom(bounds, width, height, closest)
+    x = round((width - (bounds.left + bounds.right) * zoom.across) / 2)
+    y = round((height - (bounds.top + bounds.bottom) * zoom.half) / 2)
+    return Camera(zoom, width, height, x, y)

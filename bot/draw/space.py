@@ -1,0 +1,73 @@
+"""Which parts of a picture are taken, so that labels can keep clear of them."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from bot.draw.canvas import Pixel
+
+_CELL = 4
+#: Cells in a row; enough for the widest picture.
+_ROW = 256
+
+
+@lru_cache(maxsize=1024)
+def _block(across: int, down: int) -> int:
+    return sum(((1 << across) - 1) << (row * _ROW) for row in range(down))
+
+
+def area(x: int, y: int, width: int, height: int) -> int:
+    """A rectangle as a set of bits, one for each small cell, so that any overlap is a single ``&``."""
+    left, top = max(0, x // _CELL), max(0, y // _CELL)
+    right, bottom = min(_ROW, (x + width - 1) // _CELL + 1), min(_ROW, (y + height - 1) // _CELL + 1)
+    return _block(right - left, bottom - top) << (top * _ROW + left) if left < right and top < bottom else 0
+
+
+def square(centre: Pixel, reach: int) -> int:
+    return area(centre[0] - reach, centre[1] - reach, 2 * reach, 2 * reach)
+
+
+def along(points: Sequence[Pixel]) -> int:
+    taken = 0
+    for (x, y), (to_x, to_y) in pairwise(points):
+        for third in range(3):
+            taken |= square((x + (to_x - x) * third // 3, y + (to_y - y) * third // 3), 7)
+    return taken
+
+
+def around(centre: Pixel, reach: int, width: int, height: int) -> list[Pixel]:
+    """Corners for a box that stands just clear of a square: under, over, beside, then slid along."""
+    x, y = centre
+    reach += _CELL
+    middle, level = x - width // 2, y - height // 2
+    under, over, east, west = y + reach, y - reach - height, x + reach, x - reach - width
+    corners = [(middle, under), (middle, over), (east, level), (west, level)]
+    corners += [(left, top) for top in (under, over) for left in (x - 12, x + 12 - width)]
+    corners += [(left, top) for left in (east, west) for top in (y, y - height, under, over)]
+    return corners
+
+
+class Space:
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.taken = 0
+        #: What labels cover only if they must, such as trails.
+        self.avoided = 0
+
+    def find(self, corners: Iterable[Pixel], width: int, height: int, ignoring: int = 0) -> Pixel | None:
+        """The first corner at which a box is free, each moved into the picture if it sticks out."""
+        taken = self.taken & ~ignoring if ignoring else self.taken
+        second_best = None
+        for x, y in corners:
+            corner = max(2, min(x, self.width - width - 2)), max(2, min(y, self.height - height - 2))
+            box = area(*corner, width, height)
+            if not box & taken:
+                if not box & self.avoided:
+                    return corner
+                second_best = second_best or corner
+        return second_best
+
+    def claim(self, corners: Iterable[Pixel], width: int, height: int) -> Pixel | None:
+        if corner := self.find(corners, width, height):
+            self.taken |= area(*corner, width, height)
+        return corner
