@@ -1,0 +1,44 @@
+"""What one command may spend on dice, however it is written."""
+
+from bot.rules import limits
+from bot.rules.errors import Refusal
+
+#: The largest number that may be typed.
+NUMBER = 10**9
+DECIMALS = 4
+#: The largest result, final or on the way. It fits a 64-bit column, and a JSON number exactly.
+TOTAL = 10**15
+#: Characters read in all, counting a macro each time it is used.
+EXPANDED_TEXT = 2_000
+MACRO_NAME = 32
+#: One step is one die looked at by one selector.
+STEPS = 30_000
+#: A term takes about this many steps' time to work out and word.
+TERM_STEPS = 12
+
+
+def too_many_dice() -> Refusal:
+    return Refusal(f"One command may roll {limits.DICE:,} dice, counting repeats, rerolls and explosions.")
+
+
+class Budget:
+    """Shared by every repeat of a roll. Work is paid for before it is done."""
+
+    __slots__ = ("dice", "steps")
+
+    def __init__(self) -> None:
+        self.dice = limits.DICE
+        self.steps = STEPS
+
+    def spend_dice(self, count: int) -> None:
+        self.dice -= count
+        if self.dice < 0:
+            raise too_many_dice()
+
+    def spend_steps(self, count: int) -> None:
+        self.steps -= count
+        if self.steps < 0:
+            raise Refusal(
+                f"That is more work than one command may do ({STEPS:,} steps). "
+                "Use fewer terms, repeats, keeps or rerolls."
+            )

@@ -1,0 +1,113 @@
+"""Reading what follows dice or a set: keeps, drops, rerolls, explosions and bounds."""
+
+import re
+
+from bot.rules.dice.source import Source
+from bot.rules.dice.tree import Action, Dice, Group, Operation, Selector
+from bot.rules.text import quoted
+
+FIRST_LETTERS = frozenset("kpdrem!")
+
+_OPERATION = re.compile(r"(d(?=[hl])|r[roa]|m[ia]|[kpe]) *(?:([hl]|[<>]=?|==?|[≤≥])? *([0-9]+)|([hl]))?")
+# After a space, these make a word of what came before: “extra”, “plasma”, “E-wing”, “DL-44”.
+_MORE_WORD = re.compile(r"[^\W\d]|['.]\w|-(?:[^\W\d]|\d\w)")
+_ACTIONS = {
+    "k": Action.KEEP,
+    "p": Action.DROP,
+    "d": Action.DROP,
+    "rr": Action.REROLL,
+    "ro": Action.REROLL_ONCE,
+    "e": Action.EXPLODE,
+    "ra": Action.EXPLODE_ONCE,
+    "mi": Action.MINIMUM,
+    "ma": Action.MAXIMUM,
+}
+_BOUNDS = (Action.MINIMUM, Action.MAXIMUM)
+_SAME_TEST = {"=": "==", "≤": "<=", "≥": ">="}
+
+
+def read_operations(source: Source, target: Dice | Group) -> None:
+    """Add to ``target`` every operation that starts here."""
+    last: Operation | None = None
+    while source.line[source.at] in FIRST_LETTERS:
+        start = source.at
+        operation = _read_bang(source, target) if source.line[start] == "!" else _read_named(source, target)
+        if operation is None:
+            return
+        if isinstance(target, Group) and operation.action not in (Action.KEEP, Action.DROP):
+            raise source.error(f"{quoted(operation.text)} must come straight after dice.", start)
+        # A run of one action is one operation: kh1kl1 keeps both ends, and rr1rr2 stops on neither.
+        if last is None or last.action is not operation.action or last.action in _BOUNDS:
+            last = operation
+            target.operations.append(last)
+        elif operation.selectors[0] not in last.selectors:
+            last.selectors += operation.selectors
+            last.text += operation.text
+        if isinstance(target, Dice) and _never_ends(last, target):
+            verb = "reroll" if last.action is Action.REROLL else "explode"
+            once = "ro" if last.action is Action.REROLL else "ra"
+            raise source.error(f"Those dice would {verb} for ever. To {verb} once, use {once}.", start)
+
+
+def _read_bang(source: Source, target: Dice | Group) -> Operation | None:
+    following = source.line[source.at + 1]
+    if following == "=" or isinstance(target, Group):
+        return None
+    if following == "!":
+        raise source.error("Compounding dice (!!) are not supported. A single ! explodes.")
+    source.move(source.at + 1)
+    return Operation(Action.EXPLODE, [Selector("==", target.faces[-1])], "!")
+
+
+def _read_named(source: Source, target: Dice | Group) -> Operation | None:
+    found = _OPERATION.match(source.line, source.at)
+    if found is None:
+        return None
+    name, test, digits, rank = found.groups("")
+    action = _ACTIONS[name]
+    end = found.end() if digits or rank else found.end(1)
+    if rank and end > found.end(1) + 1 and source.line[end].isalpha():
+        rank, end = "", found.end(1)  # The h of “3d6e heat” belongs to the comment.
+    if not digits and not source.glued and _is_prose(source.line, name + rank, end):
+        return None
+
+    if action in _BOUNDS and (test or not digits):
+        raise source.error(f"{name} needs a plain number, as in 4d6{name}3.")
+    if digits:
+        test = _SAME_TEST.get(test, test) or ("h" if action is Action.KEEP else "==")
+        selector = Selector(test, source.whole_number(digits))
+    elif rank or action is Action.KEEP:
+        selector = Selector(rank or "h", 1)
+    elif action is Action.EXPLODE and isinstance(target, Dice):
+        selector = Selector("==", target.faces[-1])
+    else:
+        raise source.error(f"{name} needs to know which dice, as in 4d6{name}1 or 4d6{name}<3.")
+    text = source.line[source.at : end].replace(" ", "")
+    source.move(end)
+    return Operation(action, [selector], text)
+
+
+def _is_prose(line: str, letters: str, end: int) -> bool:
+    """Whether letters that stand apart, with no number, open a comment."""
+    if letters in ("kh", "kl"):
+        return line[end].isalpha()
+    if _MORE_WORD.match(line, end):
+        return True
+    return letters not in ("dh", "dl", "ph", "pl") and line[end] == " " and line[end + 1].isalpha()
+
+
+def _never_ends(operation: Operation, dice: Dice) -> bool:
+    if operation.action is not Action.REROLL and operation.action is not Action.EXPLODE:
+        return False
+    low, high = dice.faces[0], dice.faces[-1]
+    exact = []
+    for test, number in operation.selectors:
+        if test == "==":
+            exact.append(number)
+        elif test in ("<", "<="):
+            low = max(low, number + (test == "<="))
+        elif test in (">", ">="):
+            high = min(high, number - (test == ">="))
+        elif number and operation.action is Action.REROLL:
+            return True  # Some die is always the highest.
+    return sum(low <= number <= high for number in exact) > high - low

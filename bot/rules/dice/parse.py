@@ -1,0 +1,290 @@
+"""Dice text to a tree, in one pass with no backtracking.
+
+expression = terms [comparison terms]
+terms      = term {operator term}
+term       = {sign} atom {operation} {[note] | adv | dis}
+atom       = number | dice | macro | "(" expression {"," expression} ")"
+"""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+
+from bot.rules import limits
+from bot.rules.dice import budget
+from bot.rules.dice.comments import read_comment
+from bot.rules.dice.names import NAME, key
+from bot.rules.dice.operations import FIRST_LETTERS, read_operations
+from bot.rules.dice.source import END, Source
+from bot.rules.dice.tree import Atom, Dice, Expression, Formula, Group, Number, Term
+from bot.rules.errors import Refusal, Unreadable
+from bot.rules.text import listed, near_misses, quoted
+
+_DICE_OR_NUMBER = re.compile(r"([0-9]*) *d *([0-9]+|%|f)|([0-9]*\.[0-9]+)|([0-9]+)")
+_NO_SIDES = re.compile(r"[0-9]*d(?![^\W\d])")
+# A Discord mention or emoji also starts with <.
+_COMPARISON = re.compile(r"[<>!=]=|[>=≤≥≠]|<(?![@#:]|a:)")
+_SAME_COMPARISON = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
+_TIMES = re.compile(rf"x(?= *(?:\.?[0-9]|\(|d[0-9%])| +({NAME.pattern}))")
+_EDGE = re.compile(r"(?:with )?(?:(?:dis)?adv(?:antage)?|dis)(?![\w']|-[^\W\d])")
+
+
+def parse(text: str, macros: Mapping[str, str]) -> Formula:
+    if len(text) > limits.DICE_TEXT:
+        raise Refusal(f"A roll may have {limits.DICE_TEXT} characters; that one has {len(text):,}.")
+    parser = _Parser(macros, len(text))
+    root, expression, comment = parser.whole(Source(text))
+    dice = sum([pool.count + (pool.advantage != pool.disadvantage) for pool in parser.pools])
+    return Formula(root, expression, comment, dice, parser.terms)
+
+
+class _Edges:
+    """Finds the d20 that each ``adv`` or ``dis`` of one expression means: the first since the last."""
+
+    __slots__ = ("die", "pools", "unclaimed")
+
+    def __init__(self, pools: list[Dice]) -> None:
+        self.pools = pools
+        self.unclaimed = len(pools)
+        self.die: Dice | None = None
+
+    def apply(self, source: Source, edge: re.Match[str]) -> None:
+        d20s = (pool for pool in self.pools[self.unclaimed :] if pool.count == 1 and pool.sides == 20)
+        die = self.die = next(d20s, self.die)
+        self.unclaimed = len(self.pools)
+        if die is None:
+            raise source.error(
+                f"{quoted(edge[0])} needs a single d20, as in 1d20+5 adv. "
+                "For other dice, keep the better of two: (2d6, 2d6)kh1.",
+                edge.start(),
+            )
+        if "dis" in edge[0]:
+            die.disadvantage = True
+        else:
+            die.advantage = True
+
+
+class _Parser:
+    __slots__ = ("calling", "depth", "macro_comment", "macros", "pools", "read", "terms")
+
+    def __init__(self, macros: Mapping[str, str], read: int) -> None:
+        self.macros = macros
+        self.read = read
+        self.calling: list[str] = []
+        self.macro_comment = ""
+        self.pools: list[Dice] = []
+        self.depth = self.terms = 0
+
+    def whole(self, source: Source) -> tuple[Expression, str, str]:
+        """What was typed or a macro's text: its tree, its text without the comment, and the comment."""
+        edges = _Edges(self.pools)
+        start = source.at
+        leading = _EDGE.match(source.line, start)
+        if leading:
+            source.move(leading.end())
+        is_bracketed = source.line[source.at] == "("
+        root = self.expression(source, edges)
+        if leading:
+            edges.apply(source, leading)
+        text, comment = source.typed[start : source.at].rstrip(), ""
+        if source.line[source.at] != END:
+            comment, late_edges = read_comment(source, self.macros)
+            for edge in late_edges:
+                edges.apply(source, edge)
+                text += " dis" if "dis" in edge[0] else " adv"
+        if not comment and not is_bracketed and isinstance(root.lone_atom, Group):
+            comment = self.macro_comment
+        return root, text, comment
+
+    def expression(self, source: Source, edges: _Edges) -> Expression:
+        terms = self.sum(source, edges)
+        found = _COMPARISON.match(source.line, source.at)
+        if found is None:
+            return Expression(terms)
+        source.move(found.end())
+        pools_before = len(self.pools)
+        target = self.sum(source, edges)
+        if _COMPARISON.match(source.line, source.at):
+            raise source.error("A second comparison needs brackets, as in (8d10>=7)>=3.")
+        pool = Expression(terms).lone_atom
+        counts = isinstance(pool, Dice) and len(self.pools) == pools_before
+        if counts and isinstance(pool, Dice) and len(target) > 1 and not _ends_as_one_die(pool):
+            raise source.error(
+                "That could change the target or the successes. Write 8d10>=(7+1) or (8d10>=7)+1.",
+                found.start(),
+            )
+        return Expression(terms, _SAME_COMPARISON.get(found[0], found[0]), target, counts)
+
+    def sum(self, source: Source, edges: _Edges) -> list[Term]:
+        line = source.line
+        terms = []
+        operator = ""
+        while True:
+            terms.append(self.term(source, operator, edges))
+            operator = line[source.at]
+            if operator in "+-*%":
+                source.move(source.at + 1)
+            elif operator == "/":
+                source.move(source.at + (2 if line[source.at + 1] == "/" else 1))
+            elif operator == "x" and self.is_times(source):
+                operator = "*"
+                source.move(source.at + 1)
+            else:
+                return terms
+
+    def is_times(self, source: Source) -> bool:
+        found = _TIMES.match(source.line, source.at)
+        return found is not None and (found[1] is None or key(found[1]) in self.macros)
+
+    def term(self, source: Source, operator: str, edges: _Edges) -> Term:
+        line = source.line
+        self.terms += 1
+        sign = ""
+        while line[source.at] in "+-":
+            sign = "-" if (sign == "-") != (line[source.at] == "-") else "+"
+            source.move(source.at + 1)
+        start = source.at
+        atom = self.atom(source)
+        if isinstance(atom, Number):
+            if not atom.value and operator in ("/", "%"):
+                raise source.error("That divides by zero.", start)
+        elif line[source.at] in FIRST_LETTERS:
+            read_operations(source, _innermost(atom))
+
+        notes: tuple[str, ...] = ()
+        while (first := line[source.at]) in "[adw":
+            if first == "[":
+                end = line.find("]", source.at)
+                if end < 0:
+                    raise source.error("This [ is never closed.")
+                notes += (source.typed[source.at + 1 : end].strip(),)
+                source.move(end + 1)
+            elif edge := _EDGE.match(line, source.at):
+                edges.apply(source, edge)
+                source.move(edge.end())
+            else:
+                break
+        return Term(operator, sign, atom, notes)
+
+    def atom(self, source: Source) -> Atom:
+        line, start = source.line, source.at
+        if line[start] == "(":
+            return self.group(source)
+        name = NAME.match(line, start)
+        if name and key(name[0]) in self.macros:
+            return self.macro(source, name)
+        found = _DICE_OR_NUMBER.match(line, start)
+        # A word that only starts like Fate dice is a misspelt macro.
+        if found is None or (name and found[2] == "f" and name[0][2:3] not in ("", "x", *FIRST_LETTERS)):
+            raise self.missing(source, name)
+        count, kind, decimal, digits = found.groups()
+        atom: Atom
+        if kind:
+            atom = _dice(source, count, kind)
+            self.pools.append(atom)
+        elif digits:
+            if line[found.end()] == "d" and _NO_SIDES.match(line, start):
+                raise self.missing(source, name)
+            number = source.whole_number(digits)
+            atom = Number(number, str(number))
+        else:
+            atom = _decimal(source, decimal)
+        source.move(found.end())
+        return atom
+
+    def group(self, source: Source) -> Group:
+        line, opened = source.line, source.at
+        self.descend(source)
+        source.move(opened + 1)
+        group = Group([self.expression(source, _Edges(self.pools))], [])
+        while line[source.at] == ",":
+            group.is_set = True
+            source.move(source.at + 1)
+            if line[source.at] != ")":
+                group.members.append(self.expression(source, _Edges(self.pools)))
+        if line[source.at] == END:
+            raise source.error("This bracket is never closed.", opened)
+        if line[source.at] != ")":
+            raise source.error("An operator, a comma or a closing bracket should come here.")
+        source.move(source.at + 1)
+        self.depth -= 1
+        return group
+
+    def macro(self, source: Source, found: re.Match[str]) -> Group:
+        name = key(found[0])
+        if name in self.calling:
+            loop = " → ".join([*self.calling[self.calling.index(name) :], name])
+            raise Refusal(f"The macro {name} uses itself ({loop}), so it would never finish.")
+        text = self.macros[name]
+        self.read += len(text)
+        if self.read > budget.EXPANDED_TEXT:
+            raise Refusal(
+                f"With its macros written out, a roll may have {budget.EXPANDED_TEXT:,} characters."
+            )
+        self.descend(source)
+        self.calling.append(name)
+        root, _, self.macro_comment = self.whole(Source(text, name))
+        self.calling.pop()
+        self.depth -= 1
+        source.move(found.end())
+        return Group([root], [])
+
+    def descend(self, source: Source) -> None:
+        self.depth += 1
+        if self.depth > limits.BRACKETS:
+            raise source.error(f"Brackets and macros may be {limits.BRACKETS} levels deep.")
+
+    def missing(self, source: Source, name: re.Match[str] | None) -> Unreadable:
+        if no_sides := _NO_SIDES.match(source.line, source.at):
+            return source.error("The number of sides is missing, as in 2d6.", no_sides.end())
+        if name is None:
+            if source.at == 0:
+                return source.error("A roll starts with dice or a number, as in 1d20+5.")
+            return source.error("Dice or a number should come here.")
+        # A very short name is part of almost any word, and would always be suggested.
+        near = near_misses(name[0], [macro for macro in self.macros if 2 * len(macro) >= len(name[0])])
+        if near:
+            advice = f"Did you mean {listed(near, 'or')}?"
+        elif source.at:
+            advice = "If it is a comment, put # in place of the operator."
+        else:
+            advice = "Put the dice first, as in 1d20+5 to hit."
+        typed = source.typed[name.start() : name.end()]
+        return source.error(f"{quoted(typed)} is not dice, a number or one of your macros. {advice}")
+
+
+def _dice(source: Source, digits: str, kind: str) -> Dice:
+    count = int(digits) if digits else 1
+    if count > limits.DICE:
+        raise budget.too_many_dice()
+    if kind == "f":
+        return Dice(count, 3, "F", [])
+    if kind == "%":
+        return Dice(count, 100, kind, [])
+    sides = source.whole_number(kind)
+    if not sides:
+        raise source.error("A die needs at least one side.")
+    return Dice(count, sides, str(sides), [])
+
+
+def _decimal(source: Source, text: str) -> Number:
+    whole, _, places = text.partition(".")
+    if len(places) > budget.DECIMALS:
+        raise source.error(f"A number may have {budget.DECIMALS} decimal places.")
+    units = source.whole_number(whole) if whole else 0
+    return Number(Fraction(int(f"{units}{places}"), 10 ** len(places)), f"{units}.{places}")
+
+
+def _innermost(atom: Dice | Group) -> Dice | Group:
+    """Brackets around nothing but dice or a set pass their operations in: (4d6)kh3 is 4d6kh3."""
+    while isinstance(atom, Group) and not atom.is_set:
+        inner = atom.members[0].lone_atom
+        if not isinstance(inner, Dice | Group):
+            break
+        atom = inner
+    return atom
+
+
+def _ends_as_one_die(dice: Dice) -> bool:
+    kept_one = any(operation.text in ("k", "k1", "kh", "kh1", "kl", "kl1") for operation in dice.operations)
+    return dice.count == 1 or kept_one
