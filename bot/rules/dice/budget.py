@@ -12,7 +12,7 @@ TOTAL = 10**15
 EXPANDED_TEXT = 2_000
 MACRO_NAME = 32
 #: One step is one die looked at by one selector.
-STEPS = 30_000
+STEPS = 25_000
 #: A term takes about this many steps' time to work out and word.
 TERM_STEPS = 12
 

@@ -2,14 +2,12 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from math import floor
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from bot.rules import limits
 from bot.rules.dice.budget import TERM_STEPS, TOTAL, Budget, too_many_dice
-from bot.rules.dice.results import Die, Member, Note, Piece, Pool, Roll
+from bot.rules.dice.results import NONE, Member, Note, Piece, Pool, Roll
 from bot.rules.dice.tree import (
-    Action,
     Dice,
     Expression,
     Formula,
@@ -23,7 +21,6 @@ from bot.rules.dice.tree import (
 from bot.rules.errors import Refusal
 
 Randint: TypeAlias = Callable[[int, int], int]
-Item = TypeVar("Item", Die, Member)
 
 _TESTS: dict[str, Callable[[Value, Value], bool]] = {
     "<": operator.lt,
@@ -46,8 +43,8 @@ _SHOWN = {
     "==": " = ",
     "!=": " ≠ ",
 }
-_ADVANTAGE = Operation(Action.KEEP, [Selector("h", 1)], "kh1")
-_DISADVANTAGE = Operation(Action.KEEP, [Selector("l", 1)], "kl1")
+_ADVANTAGE = Operation("k", [("h", 1)], "kh1")
+_DISADVANTAGE = Operation("k", [("l", 1)], "kl1")
 
 
 def evaluate(formula: Formula, randint: Randint, times: int) -> tuple[Roll, ...]:
@@ -59,26 +56,24 @@ def evaluate(formula: Formula, randint: Randint, times: int) -> tuple[Roll, ...]
 
     root = formula.root
     # Outermost brackets, and a macro on its own, would only add clutter.
-    while isinstance(atom := root.lone_atom, Group) and not (
-        atom.is_set or atom.operations or root.terms[0].notes
-    ):
+    while isinstance(atom := root.terms[0].atom, Group) and root.lone_atom:
+        if atom.is_set or atom.operations or root.terms[0].notes:
+            break
         root = atom.members[0]
 
-    rolls = []
+    rolls: tuple[Roll, ...] = ()
     for _ in range(times):
         roller = _Roller(randint, budget)
         working: list[Piece] = []
         before = budget.dice
-        total = floor(roller.expression(root, working))
+        total = roller.expression(root, working) // 1
         dice = before - budget.dice
-        rolls.append(Roll(total, formula.text, formula.comment, tuple(roller.d20s), dice, tuple(working)))
-    return tuple(rolls)
+        rolls += (Roll(total, formula.text, formula.comment, tuple(roller.d20s), dice, tuple(working)),)
+    return rolls
 
 
-def _bounded(value: Value) -> Value:
-    if not -TOTAL <= value <= TOTAL:
-        raise Refusal(f"That comes to too much: a result must stay within ±{TOTAL:,}.")
-    return value
+def _too_much() -> Refusal:
+    return Refusal(f"That comes to too much: a result must stay within ±{TOTAL:,}.")
 
 
 class _Roller:
@@ -101,9 +96,9 @@ class _Roller:
         pool = working[start]
         if not (expression.counts and isinstance(pool, Pool)):
             return int(test(value, target))
-        for die in pool.dice:
-            die.success = die.kept and test(die.value, target)
-        return sum([die.success for die in pool.dice])
+        passed = [place for place, value in enumerate(pool.values) if test(value, target)]
+        pool.successes = frozenset(passed) - pool.dropped
+        return len(pool.successes)
 
     def sum(self, terms: list[Term], working: list[Piece]) -> Value:
         # The product in hand joins the total at the next + or −, which gives the usual precedence.
@@ -131,13 +126,19 @@ class _Roller:
             if joint in ("", "+", "-"):
                 total = total - product if subtract else total + product
                 product, subtract = value, joint == "-"
-            elif joint == "*":
-                product = _bounded(product * value)
+                continue
+            if joint == "*":
+                product *= value
             elif not value:
                 raise Refusal("That divides by zero.")
             else:
-                product = _bounded(product // value) if joint == "/" else product % value
-        return _bounded(total - product if subtract else total + product)
+                product = product // value if joint == "/" else product % value
+            if not -TOTAL <= product <= TOTAL:
+                raise _too_much()
+        total = total - product if subtract else total + product
+        if not -TOTAL <= total <= TOTAL:
+            raise _too_much()
+        return total
 
     def group(self, group: Group, working: list[Piece]) -> Value:
         working.append("(")
@@ -145,89 +146,100 @@ class _Roller:
             value = self.expression(group.members[0], working)
             working.append(")")
             return value
-        members: list[Member] = []
-        for expression in group.members:
-            inner: list[Piece] = []
-            if members:
-                working.append(", ")
-            members.append(Member(self.expression(expression, inner), inner))
-            working.append(members[-1])
+        workings: list[list[Piece]] = [[] for _ in group.members]
+        values = list(map(self.expression, group.members, workings))
+        dropped, close = NONE, ")"
         for operation in group.operations:
-            self.keep_or_drop(operation, members)
-        working.append(")" + "".join([operation.text for operation in group.operations]))
-        return sum([member.value for member in members if member.kept])
+            dropped = self.keep_or_drop(operation, values, dropped)
+            close += operation.text
+        total: Value = 0
+        for place, value in enumerate(values):
+            kept = place not in dropped
+            working += (Member(workings[place], kept), ", ")
+            if kept:
+                total += value
+        working[-1] = close
+        return total
 
     def dice(self, node: Dice, working: list[Piece]) -> int:
         count, operations = node.count, node.operations
         if node.advantage != node.disadvantage:
             count, operations = 2, [_ADVANTAGE if node.advantage else _DISADVANTAGE, *operations]
-        dice = self.throw(node, count)
-        notation = f"{count}d{node.kind}"
+        faces = self.throw(node, count)
+        pool = Pool(f"{count}d{node.kind}", node.kind, faces, faces)
+        working.append(pool)
+        if not operations:
+            return sum(faces)
         for operation in operations:
-            self.operate(operation, node, dice)
-            notation += operation.text
-        working.append(Pool(notation, node.kind, dice))
-        return sum([die.value for die in dice if die.kept])
+            pool.notation += operation.text
+            if operation.action in ("k", "p"):
+                pool.dropped = self.keep_or_drop(operation, pool.values, pool.dropped)
+            elif operation.action in ("mi", "ma"):
+                self.bound(operation, pool)
+            else:
+                self.roll_more(operation, node, pool)
+        return sum(pool.values) - sum(map(pool.values.__getitem__, pool.dropped))
 
-    def throw(self, node: Dice, count: int) -> list[Die]:
+    def throw(self, node: Dice, count: int) -> list[int]:
         self.budget.spend_dice(count)
         randint, sides = self.randint, node.sides
-        faces = [randint(1, sides) for _ in range(count)]
+        faces = [randint(1, sides)] if count == 1 else [randint(1, sides) for _ in range(count)]
         if sides == 20:
             self.d20s += faces
-        elif node.kind == "F":
-            faces = [face - 2 for face in faces]
-        return list(map(Die, faces, faces))
+        return [face - 2 for face in faces] if node.kind == "F" else faces
 
-    def operate(self, operation: Operation, node: Dice, dice: list[Die]) -> None:
-        action = operation.action
-        if action is Action.KEEP or action is Action.DROP:
-            self.keep_or_drop(operation, dice)
-        elif action is Action.MINIMUM or action is Action.MAXIMUM:
-            bound = operation.selectors[0].number
-            for index in self.select([Selector("<" if action is Action.MINIMUM else ">", bound)], dice):
-                dice[index].value = bound
-        else:
-            self.roll_more(operation, node, dice)
+    def bound(self, operation: Operation, pool: Pool) -> None:
+        _, bound = operation.selectors[0]
+        beyond = self.select([("<" if operation.action == "mi" else ">", bound)], pool.values, pool.dropped)
+        if beyond:
+            pool.values = [bound if place in beyond else value for place, value in enumerate(pool.values)]
 
-    def roll_more(self, operation: Operation, node: Dice, dice: list[Die]) -> None:
+    def roll_more(self, operation: Operation, node: Dice, pool: Pool) -> None:
         """Rerolls and explosions both add dice at the end; a reroll also drops the old die."""
         action, selectors = operation.action, operation.selectors
-        rerolls = action is Action.REROLL or action is Action.REROLL_ONCE
-        by_rank = any(selector.by_rank for selector in selectors)
-        chosen = self.select(selectors, dice)
-        if action is Action.EXPLODE_ONCE and chosen:
+        chosen = self.select(selectors, pool.values, pool.dropped)
+        if not chosen:
+            return
+        if action == "ra":
             chosen = {min(chosen)}
+        # An old die's value cannot change, so only a rank needs the old dice looked at again.
+        by_rank = action == "e" and any(test not in _TESTS for test, _ in selectors)
         done: set[int] = set()
         while chosen:
-            for index in chosen:
-                if rerolls:
-                    dice[index].kept = False
-                else:
-                    dice[index].exploded = True
-            first_new = len(dice)
-            dice += self.throw(node, len(chosen))
-            if action is Action.REROLL_ONCE or action is Action.EXPLODE_ONCE:
-                return
             done |= chosen
-            # An old die's value cannot change, so only a rank needs the old dice looked at again.
-            chosen = self.select(selectors, dice, 0 if by_rank else first_new) - done
+            first_new = len(pool.faces)
+            faces = self.throw(node, len(chosen))
+            pool.faces += faces
+            if pool.values is not pool.faces:
+                pool.values += faces
+            if action in ("ro", "ra"):
+                break
+            chosen = self.select(selectors, pool.values, pool.dropped, 0 if by_rank else first_new) - done
+        if action in ("rr", "ro"):
+            pool.dropped |= done
+        else:
+            pool.exploded |= done
 
-    def keep_or_drop(self, operation: Operation, items: Sequence[Item]) -> None:
-        chosen = self.select(operation.selectors, items)
-        dropped = chosen if operation.action is Action.DROP else set(range(len(items))) - chosen
-        for index in dropped:
-            items[index].kept = False
+    def keep_or_drop(
+        self, operation: Operation, values: Sequence[Value], dropped: frozenset[int]
+    ) -> frozenset[int]:
+        """Every place that is dropped afterwards."""
+        chosen = self.select(operation.selectors, values, dropped)
+        return dropped | chosen if operation.action == "p" else frozenset(range(len(values))) - chosen
 
-    def select(self, selectors: list[Selector], items: Sequence[Item], start: int = 0) -> set[int]:
-        """Where the kept items are that any selector picks. Among equals, the earlier is picked."""
-        self.budget.spend_steps((len(items) - start + TERM_STEPS // 2) * len(selectors))
-        values: dict[int, Value] = {i: items[i].value for i in range(start, len(items)) if items[i].kept}
+    def select(
+        self, selectors: list[Selector], values: Sequence[Value], dropped: frozenset[int], start: int = 0
+    ) -> set[int]:
+        """The places, not yet dropped, that any selector picks. Among equals, the earlier is picked."""
+        places: Sequence[int] = range(start, len(values))
+        self.budget.spend_steps((len(places) + TERM_STEPS) * len(selectors))
+        if dropped:
+            places = [place for place in places if place not in dropped]
         chosen: set[int] = set()
         for test, number in selectors:
             if test in _TESTS:
                 passes = _TESTS[test]
-                chosen.update([index for index, value in values.items() if passes(value, number)])
+                chosen.update([place for place in places if passes(values[place], number)])
             else:
-                chosen.update(sorted(values, key=values.__getitem__, reverse=test == "h")[:number])
+                chosen.update(sorted(places, key=values.__getitem__, reverse=test == "h")[:number])
         return chosen

@@ -1,9 +1,10 @@
 """Reading what follows dice or a set: keeps, drops, rerolls, explosions and bounds."""
 
 import re
+from typing import get_args
 
 from bot.rules.dice.source import Source
-from bot.rules.dice.tree import Action, Dice, Group, Operation, Selector
+from bot.rules.dice.tree import Action, Dice, Group, Operation
 from bot.rules.text import quoted
 
 FIRST_LETTERS = frozenset("kpdrem!")
@@ -11,18 +12,8 @@ FIRST_LETTERS = frozenset("kpdrem!")
 _OPERATION = re.compile(r"(d(?=[hl])|r[roa]|m[ia]|[kpe]) *(?:([hl]|[<>]=?|==?|[≤≥])? *([0-9]+)|([hl]))?")
 # After a space, these make a word of what came before: “extra”, “plasma”, “E-wing”, “DL-44”.
 _MORE_WORD = re.compile(r"[^\W\d]|['.]\w|-(?:[^\W\d]|\d\w)")
-_ACTIONS = {
-    "k": Action.KEEP,
-    "p": Action.DROP,
-    "d": Action.DROP,
-    "rr": Action.REROLL,
-    "ro": Action.REROLL_ONCE,
-    "e": Action.EXPLODE,
-    "ra": Action.EXPLODE_ONCE,
-    "mi": Action.MINIMUM,
-    "ma": Action.MAXIMUM,
-}
-_BOUNDS = (Action.MINIMUM, Action.MAXIMUM)
+_ACTIONS: dict[str, Action] = {**{action: action for action in get_args(Action)}, "d": "p"}
+_BOUNDS = ("mi", "ma")
 _SAME_TEST = {"=": "==", "≤": "<=", "≥": ">="}
 
 
@@ -34,18 +25,17 @@ def read_operations(source: Source, target: Dice | Group) -> None:
         operation = _read_bang(source, target) if source.line[start] == "!" else _read_named(source, target)
         if operation is None:
             return
-        if isinstance(target, Group) and operation.action not in (Action.KEEP, Action.DROP):
+        if isinstance(target, Group) and operation.action not in ("k", "p"):
             raise source.error(f"{quoted(operation.text)} must come straight after dice.", start)
         # A run of one action is one operation: kh1kl1 keeps both ends, and rr1rr2 stops on neither.
-        if last is None or last.action is not operation.action or last.action in _BOUNDS:
+        if last is None or last.action != operation.action or last.action in _BOUNDS:
             last = operation
             target.operations.append(last)
         elif operation.selectors[0] not in last.selectors:
             last.selectors += operation.selectors
             last.text += operation.text
-        if isinstance(target, Dice) and _never_ends(last, target):
-            verb = "reroll" if last.action is Action.REROLL else "explode"
-            once = "ro" if last.action is Action.REROLL else "ra"
+        if last.action in ("rr", "e") and isinstance(target, Dice) and _never_ends(last, target):
+            verb, once = ("reroll", "ro") if last.action == "rr" else ("explode", "ra")
             raise source.error(f"Those dice would {verb} for ever. To {verb} once, use {once}.", start)
 
 
@@ -56,7 +46,7 @@ def _read_bang(source: Source, target: Dice | Group) -> Operation | None:
     if following == "!":
         raise source.error("Compounding dice (!!) are not supported. A single ! explodes.")
     source.move(source.at + 1)
-    return Operation(Action.EXPLODE, [Selector("==", target.faces[-1])], "!")
+    return Operation("e", [("==", target.faces[-1])], "!")
 
 
 def _read_named(source: Source, target: Dice | Group) -> Operation | None:
@@ -74,12 +64,12 @@ def _read_named(source: Source, target: Dice | Group) -> Operation | None:
     if action in _BOUNDS and (test or not digits):
         raise source.error(f"{name} needs a plain number, as in 4d6{name}3.")
     if digits:
-        test = _SAME_TEST.get(test, test) or ("h" if action is Action.KEEP else "==")
-        selector = Selector(test, source.whole_number(digits))
-    elif rank or action is Action.KEEP:
-        selector = Selector(rank or "h", 1)
-    elif action is Action.EXPLODE and isinstance(target, Dice):
-        selector = Selector("==", target.faces[-1])
+        test = _SAME_TEST.get(test, test) or ("h" if action == "k" else "==")
+        selector = (test, source.whole_number(digits))
+    elif rank or action == "k":
+        selector = (rank or "h", 1)
+    elif action == "e" and isinstance(target, Dice):
+        selector = ("==", target.faces[-1])
     else:
         raise source.error(f"{name} needs to know which dice, as in 4d6{name}1 or 4d6{name}<3.")
     text = source.line[source.at : end].replace(" ", "")
@@ -97,8 +87,6 @@ def _is_prose(line: str, letters: str, end: int) -> bool:
 
 
 def _never_ends(operation: Operation, dice: Dice) -> bool:
-    if operation.action is not Action.REROLL and operation.action is not Action.EXPLODE:
-        return False
     low, high = dice.faces[0], dice.faces[-1]
     exact = []
     for test, number in operation.selectors:
@@ -108,6 +96,6 @@ def _never_ends(operation: Operation, dice: Dice) -> bool:
             low = max(low, number + (test == "<="))
         elif test in (">", ">="):
             high = min(high, number - (test == ">="))
-        elif number and operation.action is Action.REROLL:
+        elif number and operation.action == "rr":
             return True  # Some die is always the highest.
     return sum(low <= number <= high for number in exact) > high - low

@@ -20,6 +20,9 @@ from bot.rules.dice.tree import Atom, Dice, Expression, Formula, Group, Number, 
 from bot.rules.errors import Refusal, Unreadable
 from bot.rules.text import listed, near_misses, quoted
 
+_DIGITS = "0123456789"
+# The commonest rolls, such as 1d20+5, in a form that is too small to break any limit.
+_EVERYDAY = re.compile(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})(?: ?([+-]) ?([1-9][0-9]{0,2}))?")
 _DICE_OR_NUMBER = re.compile(r"([0-9]*) *d *([0-9]+|%|f)|([0-9]*\.[0-9]+)|([0-9]+)")
 _NO_SIDES = re.compile(r"[0-9]*d(?![^\W\d])")
 # A Discord mention or emoji also starts with <.
@@ -30,12 +33,26 @@ _EDGE = re.compile(r"(?:with )?(?:(?:dis)?adv(?:antage)?|dis)(?![\w']|-[^\W\d])"
 
 
 def parse(text: str, macros: Mapping[str, str]) -> Formula:
+    if everyday := _EVERYDAY.fullmatch(text):
+        return _everyday(everyday)
     if len(text) > limits.DICE_TEXT:
         raise Refusal(f"A roll may have {limits.DICE_TEXT} characters; that one has {len(text):,}.")
     parser = _Parser(macros, len(text))
     root, expression, comment = parser.whole(Source(text))
-    dice = sum([pool.count + (pool.advantage != pool.disadvantage) for pool in parser.pools])
+    dice = 0
+    for pool in parser.pools:
+        dice += pool.count + (pool.advantage != pool.disadvantage)
     return Formula(root, expression, comment, dice, parser.terms)
+
+
+def _everyday(found: re.Match[str]) -> Formula:
+    """The tree that the parser would build, without its set-up."""
+    digits, sides, operator, bonus = found.groups()
+    count = int(digits) if digits else 1
+    terms = [Term("", "", Dice(count, int(sides), sides, []), ())]
+    if operator:
+        terms.append(Term(operator, "", Number(int(bonus), bonus), ()))
+    return Formula(Expression(terms), found.string, "", count, len(terms))
 
 
 class _Edges:
@@ -79,7 +96,7 @@ class _Parser:
         """What was typed or a macro's text: its tree, its text without the comment, and the comment."""
         edges = _Edges(self.pools)
         start = source.at
-        leading = _EDGE.match(source.line, start)
+        leading = None if source.line[start] in _DIGITS else _EDGE.match(source.line, start)
         if leading:
             source.move(leading.end())
         is_bracketed = source.line[source.at] == "("
@@ -92,13 +109,13 @@ class _Parser:
             for edge in late_edges:
                 edges.apply(source, edge)
                 text += " dis" if "dis" in edge[0] else " adv"
-        if not comment and not is_bracketed and isinstance(root.lone_atom, Group):
+        if self.macro_comment and not comment and not is_bracketed and isinstance(root.lone_atom, Group):
             comment = self.macro_comment
         return root, text, comment
 
     def expression(self, source: Source, edges: _Edges) -> Expression:
         terms = self.sum(source, edges)
-        found = _COMPARISON.match(source.line, source.at)
+        found = None if source.line[source.at] == END else _COMPARISON.match(source.line, source.at)
         if found is None:
             return Expression(terms)
         source.move(found.end())
@@ -122,6 +139,8 @@ class _Parser:
         while True:
             terms.append(self.term(source, operator, edges))
             operator = line[source.at]
+            if operator == END:
+                return terms
             if operator in "+-*%":
                 source.move(source.at + 1)
             elif operator == "/":
@@ -170,7 +189,7 @@ class _Parser:
         line, start = source.line, source.at
         if line[start] == "(":
             return self.group(source)
-        name = NAME.match(line, start)
+        name = None if line[start] in _DIGITS else NAME.match(line, start)
         if name and key(name[0]) in self.macros:
             return self.macro(source, name)
         found = _DICE_OR_NUMBER.match(line, start)
@@ -185,8 +204,7 @@ class _Parser:
         elif digits:
             if line[found.end()] == "d" and _NO_SIDES.match(line, start):
                 raise self.missing(source, name)
-            number = source.whole_number(digits)
-            atom = Number(number, str(number))
+            atom = Number(source.whole_number(digits), digits.lstrip("0") or "0")
         else:
             atom = _decimal(source, decimal)
         source.move(found.end())
@@ -264,7 +282,7 @@ def _dice(source: Source, digits: str, kind: str) -> Dice:
     sides = source.whole_number(kind)
     if not sides:
         raise source.error("A die needs at least one side.")
-    return Dice(count, sides, str(sides), [])
+    return Dice(count, sides, kind.lstrip("0"), [])
 
 
 def _decimal(source: Source, text: str) -> Number:

@@ -2,38 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
-from bot.rules.dice.tree import Value
-
-
-@dataclass(slots=True)
-class Die:
-    face: int
-    #: The face after any minimum or maximum.
-    value: int
-    kept: bool = True
-    exploded: bool = False
-    success: bool = False
+NONE: frozenset[int] = frozenset()
 
 
 @dataclass(slots=True)
 class Pool:
-    """The dice of one term, in the order they were rolled."""
+    """The dice of one term, in the order they were rolled.
+
+    Most dice are only added up, so a die is a place in ``faces`` rather than an object.
+    """
 
     notation: str
     kind: str
-    dice: list[Die]
+    faces: list[int]
+    #: The faces after any minimum or maximum; the same list until there is one.
+    values: list[int]
+    dropped: frozenset[int] = NONE
+    exploded: frozenset[int] = NONE
+    successes: frozenset[int] = NONE
 
 
 @dataclass(slots=True)
 class Member:
     """One entry of a set."""
 
-    value: Value
     working: list[Piece]
-    kept: bool = True
+    kept: bool
 
 
 @dataclass(slots=True)
@@ -45,8 +42,7 @@ class Note:
 Piece: TypeAlias = str | Pool | Member | Note
 
 
-@dataclass(frozen=True, slots=True)
-class Roll:
+class Roll(NamedTuple):
     total: int
     #: What was typed, without the comment.
     expression: str
@@ -55,4 +51,4 @@ class Roll:
     d20s: tuple[int, ...]
     #: How many dice were rolled.
     dice: int
-    working: tuple[Piece, ...] = field(repr=False, hash=False)
+    working: tuple[Piece, ...]

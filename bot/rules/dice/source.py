@@ -30,11 +30,15 @@ class Source:
     __slots__ = ("at", "line", "macro", "typed")
 
     def __init__(self, text: str, macro: str = "") -> None:
-        self.typed = one_line(text)
-        self.line = plain(self.typed) + END
         self.macro = macro
         self.at = 0
-        self.move(0)
+        if text.isascii() and text.isprintable() and "  " not in text:
+            self.typed = text = text.strip()
+            self.line = text.lower() + END
+        else:
+            self.typed = one_line(text)
+            self.line = plain(self.typed) + END
+            self.move(0)
 
     def move(self, to: int) -> None:
         while self.line[to] == " ":

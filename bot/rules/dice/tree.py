@@ -3,33 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 Value: TypeAlias = int | Fraction
-
-
-class Action(Enum):
-    KEEP = auto()
-    DROP = auto()
-    REROLL = auto()
-    REROLL_ONCE = auto()
-    EXPLODE = auto()
-    EXPLODE_ONCE = auto()
-    MINIMUM = auto()
-    MAXIMUM = auto()
-
-
-class Selector(NamedTuple):
-    """The highest (``h``) or lowest (``l``) so many, or those that compare so with a number."""
-
-    test: str
-    number: int
-
-    @property
-    def by_rank(self) -> bool:
-        return self.test in ("h", "l")
+#: Named as they are typed: keep, drop, reroll, reroll once, explode, explode once, minimum, maximum.
+Action: TypeAlias = Literal["k", "p", "rr", "ro", "e", "ra", "mi", "ma"]
+#: The highest (``h``) or lowest (``l``) so many, or a comparison and its number.
+Selector: TypeAlias = tuple[str, int]
 
 
 @dataclass(slots=True)

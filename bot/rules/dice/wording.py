@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.rules.dice.results import Die, Member, Note, Piece, Pool, Roll
+from bot.rules.dice.results import Member, Note, Piece, Pool, Roll
 from bot.rules.text import clip, escape
 
 _NATURALS = {20: "**20**⭐", 1: "**1**💀"}
 _FATE = {-1: "−", 0: "0", 1: "+"}
+#: Looking a face up is quicker than formatting it. These cover d% and every die of up to 99 sides.
+_NUMERALS = {face: str(face) for face in range(1, 101)}
 #: How much of a note or of a pool's notation is kept when room is short.
 _BRIEF = 24
 #: A die takes at least a digit, a comma and a space.
@@ -20,7 +22,7 @@ def word(roll: Roll, room: int) -> str:
     the final terms go.
     """
     most = room // _NARROWEST_DIE + 1
-    text = _Writer(most, brief=False).write(roll.working, room)
+    text = _Writer(most).write(roll.working, room)
     if len(text) <= room:
         return text
 
@@ -42,7 +44,7 @@ def word(roll: Roll, room: int) -> str:
 class _Writer:
     __slots__ = ("brief", "largest_pool", "most")
 
-    def __init__(self, most: int, *, brief: bool) -> None:
+    def __init__(self, most: int, brief: bool = False) -> None:
         self.most = most
         self.brief = brief
         self.largest_pool = 0
@@ -51,7 +53,12 @@ class _Writer:
         """Stops as soon as the text is longer than ``room``."""
         text = ""
         for piece in working:
-            text += piece if isinstance(piece, str) else self.piece(piece, room - len(text), struck)
+            if isinstance(piece, str):
+                text += piece
+            elif isinstance(piece, Pool):
+                text += self.pool(piece, struck)
+            else:
+                text += self.note_or_member(piece, room - len(text), struck)
             if len(text) > room:
                 break
         return text
@@ -61,7 +68,7 @@ class _Writer:
         text = ""
         for piece in working:
             left = room - len(text) - 1
-            more = piece if isinstance(piece, str) else self.piece(piece, left, struck=False)
+            more = self.write([piece], left)
             if len(more) > left:
                 if isinstance(piece, Member) and piece.kept:
                     return text + self.cut(piece.working, left + 1)
@@ -69,9 +76,7 @@ class _Writer:
             text += more
         return text + "…" if room > 0 else ""
 
-    def piece(self, piece: Pool | Member | Note, room: int, struck: bool) -> str:
-        if isinstance(piece, Pool):
-            return self.pool(piece, struck)
+    def note_or_member(self, piece: Note | Member, room: int, struck: bool) -> str:
         if isinstance(piece, Note):
             return f" [{escape(clip(piece.text, _BRIEF) if self.brief else piece.text)}]"
         # Discord cannot nest strikes: an inner pair would end the outer one.
@@ -80,27 +85,35 @@ class _Writer:
         return f"~~{self.write(piece.working, room, struck=True)}~~"
 
     def pool(self, pool: Pool, struck: bool) -> str:
-        dice, notation = pool.dice, pool.notation
+        notation, faces = pool.notation, pool.faces
+        hidden = len(faces) - self.most
         if self.brief:
-            self.largest_pool = max(self.largest_pool, len(dice))
+            self.largest_pool = max(self.largest_pool, len(faces))
             notation = clip(notation, _BRIEF)
-        shown = [_die(die, pool.kind, struck) for die in dice[: self.most]]
-        if len(dice) > self.most:
-            shown.append(f"… {len(dice) - self.most} more" if shown else "…")
+        if hidden > 0:
+            faces = faces[: self.most]
+        names = _FATE if pool.kind == "F" else _NUMERALS
+        shown = list(map(names.__getitem__ if len(pool.kind) <= 2 else str, faces))
+        if pool.kind == "20" and not struck and (1 in faces or 20 in faces):
+            for place, face in enumerate(faces):
+                if face in _NATURALS and place not in pool.dropped:
+                    shown[place] = _NATURALS[face]
+        if pool.values is not pool.faces:
+            for place, face in enumerate(faces):
+                if pool.values[place] != face:
+                    shown[place] += f"→{pool.values[place]}"
+        if pool.exploded:
+            _mark(shown, pool.exploded, "", "!")
+        if pool.successes:
+            _mark(shown, pool.successes, "", "✓")
+        if pool.dropped and not struck:
+            _mark(shown, pool.dropped, "~~", "~~")
+        if hidden > 0:
+            shown.append(f"… {hidden} more" if shown else "…")
         return f"{notation} ({', '.join(shown)})"
 
 
-def _die(die: Die, kind: str, struck: bool) -> str:
-    if kind == "F":
-        text = _FATE[die.face]
-    elif kind == "20" and die.face in _NATURALS and die.kept and not struck:
-        text = _NATURALS[die.face]
-    else:
-        text = str(die.face)
-    if die.value != die.face:
-        text += f"→{die.value}"
-    if die.exploded:
-        text += "!"
-    if die.success:
-        text += "✓"
-    return text if die.kept or struck else f"~~{text}~~"
+def _mark(shown: list[str], places: frozenset[int], before: str, after: str) -> None:
+    for place in places:
+        if place < len(shown):
+            shown[place] = f"{before}{shown[place]}{after}"
