@@ -259,3 +259,7 @@ def find_template(typed: str) -> SagaSheet:
     exact = [name for name in known if loose(name) == loose(typed)]
     hint = f"The templates are {listed(known, most=len(known))}."
     return templates()[exact[0] if exact else pick(typed, known, str, "template", hint)]
+
+
+def figures_of(sheet: Sheet) -> Figures:
+    return Figures(**{name: getattr(sheet, name, None) for name in Figures.__slots__})

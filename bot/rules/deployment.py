@@ -1,0 +1,47 @@
+"""Where ships go when nobody names a hex, and the short tags that their tokens carry."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import count
+
+from bot.rules.hexes import Facing, Hex, Pose
+from bot.rules.text import fold
+
+#: Hexes from the middle of the map to each team's line.
+STAND_OFF = 5
+_TEAM_FACINGS = (Facing.N, Facing.S, Facing.SE, Facing.NW, Facing.NE, Facing.SW)
+_FILES = (0, 1, -1, 2, -2, 3, -3)
+
+
+def team_front(team: int, middle: Hex) -> Pose:
+    """The centre of a team's line, facing the middle and so the team opposite."""
+    facing = _TEAM_FACINGS[team % 6]
+    return Pose(middle.toward(facing, -STAND_OFF * (1 + team // 6)), facing)
+
+
+def formation(front: Pose, taken: Collection[Hex]) -> Iterator[Pose]:
+    """Free hexes in line abreast, rank behind rank."""
+    right = front.facing.turned(1), front.facing.turned(2)
+    for rank in count():
+        for file in _FILES:
+            hex = front.hex.toward(front.facing, -2 * rank).toward(right[0], file).toward(right[1], file)
+            if hex not in taken:
+                yield Pose(hex, front.facing)
+
+
+def middle_of(hexes: Collection[Hex]) -> Hex:
+    return Hex(round(sum(h.q for h in hexes) / len(hexes)), round(sum(h.r for h in hexes) / len(hexes)))
+
+
+def make_tag(name: str, taken: Collection[str]) -> str:
+    """``Red Five`` is RF, ``TIE fighter 3`` is T3 and ``Wasp`` is WA."""
+    words = [found for word in name.split() if (found := re.sub(r"[^A-Z0-9]", "", fold(word).upper()))] or [
+        "S"
+    ]
+    first = words[0][0]
+    if len(words) > 1:
+        tag = first + (words[-1] if words[-1].isdigit() and len(words[-1]) < 3 else words[1][0])
+    else:
+        tag = words[0][:2]
+    spare = (f"{first}{number}" for number in count(1))
+    return tag if tag not in taken else next(other for other in spare if other not in taken)

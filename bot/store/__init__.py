@@ -1,0 +1,1 @@
+"""Storage: the records, the queries and the migrations."""

@@ -1,0 +1,67 @@
+"""Drafts: what a plotter, a preview or a confirmation holds between presses."""
+
+import secrets
+import time
+from typing import TypeVar
+
+from bot.rules.errors import Refusal
+from bot.store.database import Session
+from bot.store.engine import Connection
+from bot.store.records import decode, encode
+
+T = TypeVar("T")
+DAY = 24 * 60 * 60
+
+
+async def save(
+    session: Session, member: int, draft: object, id: str | None = None, life: int = 7 * DAY
+) -> str:
+    id = id or secrets.token_hex(6)
+    await session.db.run(
+        """INSERT INTO drafts (server, id, member, expires, kind, body)
+        VALUES (:server, :id, :member, :expires, :kind, :body)
+        ON CONFLICT (server, id) DO UPDATE SET body = excluded.body, expires = excluded.expires""",
+        server=session.server,
+        id=id,
+        member=member,
+        expires=int(time.time()) + life,
+        kind=type(draft).__name__,
+        body=encode(draft),
+    )
+    return id
+
+
+async def load(session: Session, member: int, kind: type[T], id: str) -> T:
+    rows = await session.db.run(
+        """SELECT member, body FROM drafts
+        WHERE server = :server AND id = :id AND kind = :kind AND expires > :now""",
+        server=session.server,
+        id=id,
+        kind=kind.__name__,
+        now=int(time.time()),
+    )
+    if not rows:
+        raise Refusal("That panel is stale: it has been used already, or has expired. Run the command again.")
+    if rows[0]["member"] != member:
+        raise Refusal("That panel is someone else's. Run the command yourself to get your own.")
+    return decode(kind, rows[0]["body"])
+
+
+async def take(session: Session, member: int, kind: type[T], id: str) -> T:
+    """Load a draft and use it up, so that a double click acts once."""
+    draft = await load(session, member, kind, id)
+    await discard(session, member, id)
+    return draft
+
+
+async def discard(session: Session, member: int, id: str) -> None:
+    await session.db.run(
+        "DELETE FROM drafts WHERE server = :server AND id = :id AND member = :member",
+        server=session.server,
+        id=id,
+        member=member,
+    )
+
+
+async def sweep(db: Connection) -> None:
+    await db.run("DELETE FROM drafts WHERE expires <= :now", now=int(time.time()))

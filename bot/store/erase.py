@@ -1,0 +1,23 @@
+"""Erasing history. The server's own row stays, so that ids and revisions are never used twice."""
+
+from bot.store.database import Session
+
+HISTORY = ("actions", "rolls", "faces", "drafts")
+
+
+async def server_history(session: Session) -> None:
+    for table in HISTORY:
+        await session.db.run(f"DELETE FROM {table} WHERE server = :server", server=session.server)
+
+
+async def member_history(session: Session, member: int) -> None:
+    """A battle's log belongs to the whole table, so its entries stay, without the member's id."""
+    mine = "server = :server AND member = :member"
+    for sql in (
+        f"UPDATE actions SET member = 0 WHERE {mine} AND battle IS NOT NULL",
+        *(f"DELETE FROM {table} WHERE {mine}" for table in HISTORY),
+        # Copies of their ships and pilots, kept for undo, go too.
+        """UPDATE actions SET changes = NULL, state = CASE state WHEN 1 THEN 0 ELSE state END
+        WHERE server = :server AND changes LIKE :mention""",
+    ):
+        await session.db.run(sql, server=session.server, member=member, mention=f"%{member}%")

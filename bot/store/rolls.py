@@ -1,0 +1,73 @@
+"""The log of rolls, and a running count of d20 faces so that statistics never read the log."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.store.database import Session
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedRoll:
+    member: int
+    at: int
+    #: Plain text: why it was rolled.
+    label: str
+    #: Markdown: each die.
+    working: str
+    total: int
+    secret: bool = False
+    d20s: tuple[int, ...] = ()
+
+
+async def append(session: Session, channel: int, rolls: Sequence[LoggedRoll]) -> None:
+    place = {"server": session.server, "channel": channel, "action": session.number}
+    await session.db.run_many(
+        """INSERT INTO rolls (server, channel, secret, action, place, member, at, total, label, working)
+        VALUES (:server, :channel, :secret, :action, :place, :member, :at, :total, :label, :working)""",
+        [
+            place
+            | {name: getattr(roll, name) for name in roll.__slots__}
+            | {"place": n, "secret": int(roll.secret)}
+            for n, roll in enumerate(rolls)
+        ],
+    )
+    faces = Counter((roll.member, face) for roll in rolls if not roll.secret for face in roll.d20s)
+    await session.db.run_many(
+        """INSERT INTO faces (server, channel, member, face, rolled)
+        VALUES (:server, :channel, :member, :face, :rolled)
+        ON CONFLICT (server, channel, member, face) DO UPDATE SET rolled = faces.rolled + excluded.rolled""",
+        [place | {"member": member, "face": face, "rolled": n} for (member, face), n in faces.items()],
+    )
+
+
+def _whose(member: int | None) -> str:
+    return "server = :server AND channel = :channel" + ("" if member is None else " AND member = :member")
+
+
+async def recent(
+    session: Session, channel: int, member: int | None, secret: bool, skip: int, count: int
+) -> list[LoggedRoll]:
+    """Newest first."""
+    rows = await session.db.run(
+        f"""SELECT member, at, label, working, total FROM rolls WHERE {_whose(member)} AND secret = :secret
+        ORDER BY action DESC, place DESC LIMIT :count OFFSET :skip""",
+        server=session.server,
+        channel=channel,
+        member=member,
+        secret=int(secret),
+        count=count,
+        skip=skip,
+    )
+    return [LoggedRoll(**row, secret=secret) for row in rows]
+
+
+async def face_counts(session: Session, channel: int, member: int | None) -> list[int]:
+    rows = await session.db.run(
+        f"SELECT face, sum(rolled) AS rolled FROM faces WHERE {_whose(member)} GROUP BY face",
+        server=session.server,
+        channel=channel,
+        member=member,
+    )
+    counts = {row["face"]: int(row["rolled"]) for row in rows}
+    return [counts.get(face, 0) for face in range(1, 21)]
