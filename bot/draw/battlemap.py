@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from bot.draw.camera import Zoom
 from bot.draw.canvas import Canvas, Label
 from bot.draw.framing import HEIGHT, WIDTH, Panel, focused, frame
+from bot.draw.grid import add_numbers, grid, number_lift
 from bot.draw.ground import ground
 from bot.draw.layout import lay_out
 from bot.draw.lettering import shorten, writable
@@ -27,15 +29,18 @@ def battle_map(scene: Scene) -> Picture:
 def paint(scene: Scene, panels: Sequence[Panel]) -> Canvas:
     canvas = Canvas.blank(*SIZE)
     canvas.pen.rectangle((0, TOP - 2, WIDTH, TOP + HEIGHT + 1), Ink.GREY.shade(0.55))
+    covered = {thing.pose.hex for things in (scene.pieces, scene.marks) for thing in things}
     for camera, (left, top) in panels:
-        panel = Canvas(ground(camera, scene.terrain, scene.reach))
+        hexes = grid(camera)
+        add_numbers(hexes, camera, covered)
+        panel = Canvas(ground(hexes, camera, scene.reach, scene.terrain))
         panel.draw(*lay_out(scene, camera))
         canvas.image.paste(panel.image, (left, TOP + top))
-    canvas.draw(*captions(scene))
+    canvas.draw(*captions(scene, panels[0].camera.zoom))
     return canvas
 
 
-def captions(scene: Scene) -> list[Label]:
+def captions(scene: Scene, zoom: Zoom) -> list[Label]:
     """The title above the map; below it the teams and, room allowing, what the signs mean."""
     title = shorten(writable(scene.title), 28, WIDTH - 32)
     labels = [Label(Plate((Cell(title),), 28), (8, 4))]
@@ -48,7 +53,7 @@ def captions(scene: Scene) -> list[Label]:
         name = shorten(writable(scene.teams[team], f"Team {team + 1}"), size, room)
         labels.append(Label(Plate((Cell(mark, ink, True), Cell(name, ink)), size), (left, top)))
         left += labels[-1].plate.width + size // 3
-    for sign, meaning in _signs(scene):
+    for sign, meaning in _signs(scene, zoom):
         plate = Plate((sign, Cell(meaning, Ink.GREY, bold=False)), _KEY_SIZE)
         if right - plate.width > left:
             labels.append(Label(plate, (right - plate.width, top)))
@@ -56,11 +61,12 @@ def captions(scene: Scene) -> list[Label]:
     return labels
 
 
-def _signs(scene: Scene) -> list[tuple[Cell, str]]:
+def _signs(scene: Scene, zoom: Zoom) -> list[tuple[Cell, str]]:
     chances = [mark.chance for mark in scene.marks if not mark.label]
     flying = [piece for piece in scene.pieces if piece.status is Status.FLYING]
-    trails = [piece.trail for piece in focused(scene)[:1] if not (scene.marks or scene.plan or scene.reach)]
+    trails = [piece.trail for piece in focused(scene)[:1] if not scene.planning]
     signs = (
+        (number_lift(zoom), Cell("•", Ink.GREY), f"every {zoom.every:,} hexes"),
         (scene.fallbacks, Cell("╍╍", Ink.RED), "if it fails"),
         (any(chance < 100 for chance in chances), Cell("%", Ink.YELLOW, True), "chance"),
         (100 in chances, Cell(CERTAIN, Ink.GREEN, True), "sure"),

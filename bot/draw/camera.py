@@ -20,19 +20,30 @@ class Zoom(NamedTuple):
         return self.across / 1.5
 
 
-_NUMBERING = {1: (60, 52, 45, 38, 33, 29, 26), 2: (22, 18), 5: (15, 12, 9), 10: (7, 5, 4), 20: (3,)}
+#: Below this half height, grid lines would blur into a grey wash.
+FINEST_GRID = 5
+_NUMBERING = {
+    1: (60, 52, 45, 41, 38, 34, 30, 26),
+    2: (22, 18),
+    5: (15, 13, 11, 9),
+    10: (8, 7, 6, 5),
+    20: (4, 3.5, 3, 2.5, 2),
+}
 _ZOOMS = [
-    Zoom(half, round(half * math.sqrt(3)), every) for every, halves in _NUMBERING.items() for half in halves
+    Zoom(half, round(half * math.sqrt(3), 0 if half >= FINEST_GRID else 2), every)
+    for every, halves in _NUMBERING.items()
+    for half in halves
 ]
 
 
 def _zooms() -> Iterator[Zoom]:
     yield from _ZOOMS
-    half = 2.0
+    every = 50
     while True:
-        for step in (half, half * 0.7):
-            yield Zoom(step, step * math.sqrt(3), 50 if step >= 1 else 100)
-        half /= 2
+        for spacing in (140, 100):
+            half = spacing / every / 2
+            yield Zoom(half, half * math.sqrt(3), every)
+        every *= 2
 
 
 class Bounds(NamedTuple):
@@ -92,7 +103,7 @@ def closest_zoom(bounds: Bounds, width: int, height: int, closest: float = 38) -
         for zoom in _zooms()
         if zoom.half <= closest
         and columns * zoom.across + 2 * max(zoom.across, 56) <= width
-        and depth * zoom.half + 2 * max(zoom.half + 12, 40) <= height
+        and depth * zoom.half + 2 * max(zoom.half + 12, 34) <= height
     )
 
 

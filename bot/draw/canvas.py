@@ -82,7 +82,7 @@ class Canvas:
                     self.pen.ellipse((x - radius, y - radius, x + radius, y + radius), shade)
 
     def write(self, x: int, y: int, cell: Cell, size: int, align: float = 0, room: int | None = None) -> int:
-        """Write a line whose top is at ``y``, and return its width. ``align`` is 0.5 to centre it on ``x``."""
+        """Write a line whose top is at ``y``, and return its width. An ``align`` of 0.5 centres it."""
         text = shorten(cell.text, size, room or self.image.width - 32, cell.bold)
         plate = Plate((cell._replace(text=text),), size)
         self.draw(Label(plate, (round(x - plate.width * align), y)))

@@ -1,16 +1,18 @@
 """Choosing what a battle map looks at."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from bot.draw.camera import Bounds, Camera, aim, closest_zoom
+from bot.draw.camera import FINEST_GRID, Bounds, Camera, aim, closest_zoom
 from bot.draw.scene import Piece, Scene, Status
 from bot.rules.board import Trail
 from bot.rules.hexes import CENTRE, Hex
 
 WIDTH, HEIGHT = 1000, 668
 _DIVIDER = 8
+#: Widening the view for more ships than this would leave no room for their names.
+_NEIGHBOURS = 16
 
 # Half heights of a hex: the closest view, the closest for a helm's marks, the widest at which every hex
 # is numbered, and the widest at which neighbouring tokens stay clear of each other.
@@ -39,15 +41,11 @@ def whole(bounds: Bounds) -> Panel:
 def frame(scene: Scene) -> list[Panel]:
     """One view or, for two fleets too far apart to be read in one, a view of each."""
     bounds = subject(scene)
-    if _is_helm(scene):
+    if scene.planning:
         return [Panel(aim(bounds, WIDTH, HEIGHT, _HELM))]
     if not focused(scene) and half_height(bounds) < LEGIBLE:
         return _split([piece.pose.hex for piece in scene.pieces], half_height(bounds)) or [whole(bounds)]
     return [whole(bounds)]
-
-
-def _is_helm(scene: Scene) -> bool:
-    return bool(scene.marks or scene.reach or scene.plan)
 
 
 def _hexes(*trails: Trail | None) -> list[Hex]:
@@ -65,7 +63,7 @@ def subject(scene: Scene) -> Bounds:
     focus = focused(scene)
     needed = [piece.pose.hex for piece in focus[:1] or scene.pieces]
     needed += [mark.pose.hex for mark in scene.marks] + _hexes(scene.plan, *scene.fallbacks)
-    if focus and not _is_helm(scene):
+    if focus and not scene.planning:
         needed += _hexes(focus[0].trail)
     if not (scene.plan and scene.plan.path):
         needed += scene.reach
@@ -90,10 +88,10 @@ def _wishes(scene: Scene, focus: list[Piece]) -> Iterator[tuple[Sequence[Hex], i
         others = sorted(scene.pieces, key=lambda piece: lead.pose.hex.distance(piece.pose.hex))
         others = [piece for piece in others if piece.status is not Status.DESTROYED]
         yield from (([piece.pose.hex], wanted) for piece in focus[1:])
-        yield _hexes(lead.trail), nearby
         enemies = [piece.pose.hex for piece in others if piece.team != lead.team]
-        yield enemies[:1], nearby if _is_helm(scene) else wanted
-        yield from (([piece.pose.hex], nearby) for piece in others)
+        yield enemies[:1], nearby if scene.planning else wanted
+        yield from (([piece.pose.hex], nearby) for piece in others[:_NEIGHBOURS])
+        yield _hexes(lead.trail), nearby
     else:
         yield from ((_hexes(piece.trail), _NUMBERED) for piece in scene.pieces)
         for feature in scene.terrain:
@@ -101,9 +99,11 @@ def _wishes(scene: Scene, focus: list[Piece]) -> Iterator[tuple[Sequence[Hex], i
 
 
 def _split(hexes: list[Hex], single: float) -> list[Panel]:
-    """Two panels, parted at the widest gap, if ships would hide each other in one and not nearly so in two."""
+    """Two panels, parted at the widest gap, if one would hide ships or the grid and two are much closer."""
     places = list(set(hexes))
-    if not any(a.distance(b) * single < LEGIBLE for i, a in enumerate(places) for b in places[:i]):
+    if len(places) < 2:
+        return []
+    if single >= FINEST_GRID and all(a.distance(b) * single >= LEGIBLE for a, b in combinations(places, 2)):
         return []
     narrow, low = (WIDTH - _DIVIDER) // 2, (HEIGHT - _DIVIDER) // 2
     options = []

@@ -1,20 +1,18 @@
 """The hex grid and its numbers, in the shades of plain space."""
 
 import math
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import chain
 
 from PIL import Image, ImageDraw
 
-from bot.draw.camera import Camera, Zoom
+from bot.draw.camera import FINEST_GRID, Camera, Zoom
 from bot.draw.palette import GROUND_SHADES
 from bot.draw.sprites import lettered
 from bot.rules.hexes import WRAP, Hex
 
-#: Below this half height, lines would blur into a grey wash.
-FINEST_GRID = 5
 NUMBER_SHADE = GROUND_SHADES - 1
-#: Numbers closer than this many pixels would run together.
-_NUMBER_SPACING = 52
 
 
 def grid(camera: Camera) -> Image.Image:
@@ -40,9 +38,8 @@ def _tile(zoom: Zoom) -> list[bytes]:
         x, y = column * zoom.across, depth * zoom.half
         corners = [((x + dx) * scale, (y + dy) * scale) for dx, dy in outline(zoom, 1)]
         draw.line([*corners, corners[0]], 255, 7 if zoom.half > 15 else 4)
-    shade = 2 if zoom.half > 7 else 1.4
-    pixels = image.reduce(scale).point([round(cover / 255 * shade) for cover in range(256)]).tobytes()
-    return [pixels[start : start + across] for start in range(0, len(pixels), across)]
+    shade = 2.4 if zoom.half > 7 else 1.6
+    return _pixel_rows(image.reduce(scale).point([round(cover / 255 * shade) for cover in range(256)]))
 
 
 @lru_cache(maxsize=256)
@@ -53,8 +50,8 @@ def outline(zoom: Zoom, hexes: int) -> list[tuple[float, float]]:
 
 
 def number_size(zoom: Zoom) -> tuple[int, int]:
-    """The width and height of two digits."""
-    return (28, 18) if zoom.half >= 38 else (25, 17) if zoom.half >= 29 else (22, 16)
+    """The width and height of a hex number."""
+    return (56, 18) if zoom.half >= 45 else (44, 15) if 18 <= zoom.half <= 30 else (48, 16)
 
 
 def number_lift(zoom: Zoom) -> int:
@@ -65,8 +62,6 @@ def number_lift(zoom: Zoom) -> int:
 def numbered(camera: Camera) -> tuple[range, range]:
     """The columns and rows whose hexes bear numbers."""
     every = camera.zoom.every
-    if every * camera.zoom.half * 2 < _NUMBER_SPACING:
-        return range(0), range(0)
     columns, rows = camera.columns(), camera.rows()
     return (
         range(math.ceil(columns.start / every) * every, columns.stop, every),
@@ -74,43 +69,49 @@ def numbered(camera: Camera) -> tuple[range, range]:
     )
 
 
-@lru_cache(maxsize=32)
-def _digit(digit: str, width: int, height: int) -> Image.Image:
+@lru_cache(maxsize=64)
+def _digit(digit: str, width: int, height: int) -> list[bytes]:
     letter = lettered(digit, bold=False)
     across = min(width - 1, round(letter.width * height / letter.height))
     cell = Image.new("L", (width, height))
     cell.paste(letter.resize((across, height), Image.Resampling.LANCZOS), ((width - across) // 2, 0))
-    # Thin strokes fade when Discord shrinks the picture.
-    return cell.point([min(255, round(cover * 1.3)) for cover in range(256)])
+    # Thickened, as thin strokes fade when Discord shrinks the picture; and in four shades, which pack well.
+    return _pixel_rows(cell.point([min(3, round(cover / 66)) * 85 for cover in range(256)]))
 
 
-@lru_cache(maxsize=3 * WRAP)
-def _pair(number: int, width: int, height: int) -> bytes:
-    cell = Image.new("L", (width, height))
-    for place, digit in enumerate(f"{number:02}"):
-        cell.paste(_digit(digit, width // 2, height), (place * (width // 2), 0))
-    return cell.tobytes()
+def _pixel_rows(image: Image.Image) -> list[bytes]:
+    pixels = image.tobytes()
+    return [pixels[start : start + image.width] for start in range(0, len(pixels), image.width)]
 
 
-def add_numbers(image: Image.Image, camera: Camera) -> None:
-    """Two pastes a column, not two a hex: its own digits down the left, and all the rows' down the right."""
+@lru_cache(maxsize=4096)
+def _number(column: int, row: int, width: int, height: int) -> bytes:
+    digits = (_digit(digit, width // 4, height) for digit in f"{column:02}{row:02}")
+    return b"".join(chain.from_iterable(zip(*digits, strict=True)))
+
+
+def add_numbers(image: Image.Image, camera: Camera, covered: Collection[Hex]) -> None:
+    """Number the hexes, but for those where only stray digits would show beside what covers them."""
     columns, rows = numbered(camera)
-    if not columns or not rows:
-        return
-    width, height = number_size(camera.zoom)
-    pitch, lift = round(2 * camera.zoom.half * camera.zoom.every), number_lift(camera.zoom)
-    gap = bytes(width * (pitch - height))
-
-    def strip(numbers: list[int]) -> Image.Image:
-        pixels = gap.join([_pair(number % WRAP, width, height) for number in numbers])
-        return Image.frombuffer("L", (width, len(pixels) // width), pixels, "raw", "L", 0, 1)
-
-    row_digits = strip(list(rows))
+    zoom = camera.zoom
+    width, height = number_size(zoom)
+    pitch, lift = round(2 * zoom.half * zoom.every), number_lift(zoom)
+    gap, blank = bytes(width * (pitch - height)), bytes(width * height)
+    skipped = {(hex.q, hex.row) for hex in covered if not lift}
     draw = ImageDraw.Draw(image)
-    for column in columns:
+    for column in columns if rows else ():
         x, y = camera.pixel(Hex.at(column, rows[0]))
-        top = y - lift - height // 2
-        image.paste(NUMBER_SHADE, (x - width, top), strip([column] * len(rows)))
-        image.paste(NUMBER_SHADE, (x, top), row_digits)
         for dot in range(y, y + pitch * len(rows), pitch) if lift else ():
             draw.ellipse((x - 3, dot - 3, x + 3, dot + 3), NUMBER_SHADE)
+        if zoom.every % WRAP == 0:
+            # Every one of them would read 0000.
+            continue
+        # Joining bytes is far cheaper than pasting, so a whole column goes on at once.
+        pixels = gap.join(
+            [
+                blank if (column, row) in skipped else _number(column % WRAP, row % WRAP, width, height)
+                for row in rows
+            ]
+        )
+        strip = Image.frombuffer("L", (width, len(pixels) // width), pixels, "raw", "L", 0, 1)
+        image.paste(NUMBER_SHADE, (x - width // 2, y - lift - height // 2), strip)

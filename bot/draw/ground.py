@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PIL import Image, ImageChops, ImageDraw
 
 from bot.draw.camera import Camera, Zoom
-from bot.draw.grid import add_numbers, grid, outline
+from bot.draw.grid import outline
 from bot.draw.palette import Tint
 from bot.draw.sprites import Point, ahead
 from bot.rules.board import Terrain, TerrainKind
@@ -22,6 +22,8 @@ _TINTS = {
 }
 #: Below this half height, rocks and wisps would be mere noise.
 _FINEST_TEXTURE = 9
+#: The time to fill a polygon grows with the square of its length.
+_LONGEST_RUN = 10
 
 
 class Patch(NamedTuple):
@@ -32,11 +34,9 @@ class Patch(NamedTuple):
 
 
 def ground(
-    camera: Camera, terrain: Sequence[Terrain] = (), tinted: Iterable[Hex] = (), numbers: bool = True
+    image: Image.Image, camera: Camera, tinted: Iterable[Hex], terrain: Sequence[Terrain] = ()
 ) -> Image.Image:
-    image = grid(camera)
-    if numbers:
-        add_numbers(image, camera)
+    """Colour an image of the grid."""
     if not (found := patches(camera, terrain, tinted)):
         return image
     tints = Image.new("L", image.size)
@@ -83,9 +83,9 @@ def _runs(hexes: Iterable[Hex]) -> Iterator[tuple[Hex, int]]:
     """Unbroken runs down each column, as the first hex and the length."""
     everywhere = set(hexes)
     for q, r in everywhere:
-        if (q, r - 1) not in everywhere:
+        if (q, r - 1) not in everywhere or r % _LONGEST_RUN == 0:
             length = 1
-            while (q, r + length) in everywhere:
+            while (q, r + length) in everywhere and (r + length) % _LONGEST_RUN:
                 length += 1
             yield Hex(q, r), length
 
@@ -108,13 +108,14 @@ def _globe(camera: Camera, planet: Terrain) -> list[Patch]:
 
 @lru_cache(maxsize=256)
 def _texture(kind: TerrainKind, variant: int, zoom: Zoom) -> list[Patch]:
-    """What is scattered in one hex, from its centre. The middle is left for the number."""
+    """What is scattered in one hex, from its centre."""
     chance, half = Random(variant), zoom.half
-    spots = [ahead(half * 0.62, bearing + chance.uniform(-28, 28)) for bearing in (0, 180)]
     if kind is TerrainKind.NEBULA:
-        size = half * chance.uniform(0.45, 0.7)
-        return [Patch(Tint.WISP, [(x - size, y - half / 7), (x + size, y + half / 7)]) for x, y in spots]
+        puffs = [ahead(half * 0.45, chance.uniform(0, 360)) for _ in range(2)]
+        return [_disc(Tint.WISP, *puff, half * chance.uniform(0.35, 0.55)) for puff in puffs]
     if kind is TerrainKind.ASTEROIDS:
+        # The middle is left for the number.
+        spots = [ahead(half * 0.62, bearing + chance.uniform(-28, 28)) for bearing in (0, 180)]
         return [
             Patch(
                 Tint.ROCK, [ahead(half * size * chance.uniform(0.7, 1.1), a, spot) for a in range(0, 360, 52)]

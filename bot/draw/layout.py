@@ -12,7 +12,7 @@ from bot.draw.palette import Ink, livery
 from bot.draw.paths import mark_stamps, route
 from bot.draw.plates import Cell, Plate
 from bot.draw.scene import Piece, Scene, Status
-from bot.draw.space import Space, along, area, around, square
+from bot.draw.space import Space, along, around, square
 from bot.draw.symbols import badge, hex_ring, ship
 from bot.draw.tokens import Stack, stacks, token_radius
 from bot.rules.board import Terrain, TerrainKind
@@ -41,7 +41,9 @@ def lay_out(scene: Scene, camera: Camera) -> list[Item]:
 
     space = Space(camera.width, camera.height)
     lines, ghosts = _paths(scene, camera, shown, lead, space)
-    marks = mark_stamps(camera, scene.marks, {piece.pose.hex for piece in shown})
+    marks = mark_stamps(
+        camera, scene.marks, {piece.pose.hex for piece in shown}, scene.plan.end if scene.plan else None
+    )
     for stamp in (*ghosts, *marks):
         space.taken |= square(stamp.centre, round(stamp.sprite.reach * 0.75))
     piles = stacks(camera, shown)
@@ -50,7 +52,8 @@ def lay_out(scene: Scene, camera: Camera) -> list[Item]:
 
     arrows: list[Item] = []
     if shown and beyond:
-        origin = shown[0] if lead else min(shown, key=lambda p: p.pose.hex.distance(beyond[0].pose.hex))
+        # With no ship in focus, the distance that matters is the shortest one.
+        origin = lead or min(shown, key=lambda p: min(p.pose.hex.distance(far.pose.hex) for far in beyond))
         bodies = 0
         for token in tokens:
             bodies |= body(token) & ~space.taken
@@ -87,7 +90,7 @@ def _paths(
                 Stamp(ship(style.ink, "", end.facing, radius, spelljammer, Status.DISABLED), points[-1])
             )
 
-    planning = bool(scene.marks or scene.plan or scene.reach)
+    planning = scene.planning
     for piece in reversed(shown):
         if not (trail := piece.trail):
             continue
@@ -135,14 +138,13 @@ def _terrain_label(camera: Camera, feature: Terrain, space: Space) -> list[Item]
         return []
     ink = _TERRAIN_INKS[feature.kind]
     text = shorten(writable(feature.label, feature.kind.value), 20, 240, bold=False)
-    plate = Plate((Cell(text, ink, bold=False),), 20)
-    size = plate.width, plate.height
+    plate = Plate((Cell(text, ink, bold=False),), 20, ink)
+    size = plate.box
     edge = max(10, reach - plate.height // 2 - 4)
     corners = around((x, y), edge, *size)[:2] + around((x, y), max(10, reach // 3), *size)
     items: list[Item] = []
     if feature.kind is TerrainKind.MARKER and camera.zoom.every > 2:
         items.append(Stamp(badge(ink, "", 6), (x, y)))
-    if corner := space.find(corners, *size):
-        space.taken |= area(*corner, *size)
+    if corner := space.claim(corners, *size):
         items.append(Label(plate, corner))
     return items

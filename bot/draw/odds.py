@@ -82,7 +82,7 @@ def _draw_card(canvas: Canvas, card: _Card, left: int, top: int) -> None:
     maneuver, odds, _ = card
     ink = Ink.GREEN if maneuver.dc is None or odds.takes_10 else Ink.RED
     right, bottom = left + _CARD_WIDTH - 1, top + _CARD_HEIGHT - 1
-    canvas.draw(Stamp(_shape(maneuver.path), (left + 6 + _SHAPE_WIDTH // 2, top + 42 + _SHAPE_HEIGHT // 2)))
+    canvas.draw(Stamp(_shape(maneuver.path), (left + 6 + _SHAPE_WIDTH // 2, top + 45 + _SHAPE_HEIGHT // 2)))
     canvas.pen.rectangle((left, top, right, bottom), outline=ink.shade(0.6), width=2)
     canvas.pen.rectangle((left, top, right, top + 36), ink.shade())
     code, dc = card.both(maneuver.code), "" if maneuver.dc is None else f"DC {figure(maneuver.dc)}"
@@ -91,9 +91,9 @@ def _draw_card(canvas: Canvas, card: _Card, left: int, top: int) -> None:
         canvas.write(x, top + 18 - size * 5 // 8, Cell(text, ink, filled=True), size, align)
 
     if maneuver.dc is None:
-        lines = [Cell("✓ no check", ink)]
+        lines = [Cell("✔ no check", ink)]
     elif odds.takes_10:
-        lines = [Cell("✓ take 10", ink), Cell(f"rolled {odds.rolled_chance}%", Ink.GREY, bold=False)]
+        lines = [Cell("✔ take 10", ink), Cell(f"rolled {odds.rolled_chance}%", Ink.GREY, bold=False)]
     else:
         risk = Cell(f"risk {odds.risk}%", Ink.YELLOW if odds.risk else Ink.GREY, bold=bool(odds.risk))
         lines = [Cell("must roll", ink), risk]

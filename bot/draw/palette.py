@@ -12,7 +12,9 @@ Colour = tuple[int, int, int]
 
 DARK = (13, 17, 28)
 GROUND_SHADES = 8
-INK_SHADES = 12
+#: An ink's ramp rises to its own colour, at strength 1, and then on to white, at strength ``GLARE``.
+_INK_SHADES, _PALE_SHADES = 12, 4
+GLARE = 1 + _PALE_SHADES / (_INK_SHADES - 1)
 #: No colour has this index, so an animation can use it for "as in the frame before".
 UNCHANGED = 255
 
@@ -36,28 +38,28 @@ class Ink(IntEnum):
     """A drawing colour, as the index where its ramp starts."""
 
     WHITE = 80
-    GREY = 92
-    BLUE = 104
-    ORANGE = 116
-    GREEN = 128
-    PINK = 140
-    YELLOW = 152
-    PURPLE = 164
-    CYAN = 176
-    RED = 188
+    GREY = 96
+    BLUE = 112
+    ORANGE = 128
+    GREEN = 144
+    PINK = 160
+    YELLOW = 176
+    PURPLE = 192
+    CYAN = 208
+    RED = 224
 
     def shade(self, strength: float = 1) -> int:
-        return self + round(strength * (INK_SHADES - 1))
+        return self + round(strength * (_INK_SHADES - 1))
 
 
 #: Each ground, and the hex numbers on it.
 _TINTS = {
-    Tint.SPACE: (DARK, (122, 137, 168)),
+    Tint.SPACE: (DARK, (106, 121, 152)),
     Tint.REACH: ((18, 66, 62), (150, 212, 198)),
     Tint.BELT: ((42, 36, 33), (184, 170, 152)),
     Tint.ROCK: ((92, 80, 68), (214, 202, 186)),
     Tint.NEBULA: ((48, 28, 74), (186, 160, 220)),
-    Tint.WISP: ((66, 37, 98), (200, 175, 230)),
+    Tint.WISP: ((61, 35, 92), (200, 175, 230)),
     Tint.ORBIT: ((19, 33, 56), (140, 165, 200)),
     Tint.NIGHT: ((25, 55, 94), (160, 192, 226)),
     Tint.DAY: ((38, 84, 132), (186, 214, 240)),
@@ -86,7 +88,10 @@ def _ramp(low: Colour, high: Colour, shades: int) -> bytes:
 
 PALETTE = b"".join(
     [_ramp(*_TINTS[tint], GROUND_SHADES) for tint in Tint]
-    + [_ramp(DARK, _INKS[ink], INK_SHADES) for ink in Ink]
+    + [
+        _ramp(DARK, _INKS[ink], _INK_SHADES) + _ramp(_INKS[ink], _INKS[Ink.WHITE], _PALE_SHADES + 1)[3:]
+        for ink in Ink
+    ]
 ).ljust(768, b"\0")
 
 

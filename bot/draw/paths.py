@@ -12,7 +12,7 @@ from bot.draw.sprites import ahead
 from bot.draw.symbols import badge
 from bot.rules.hexes import Hex, Pose
 
-CERTAIN = "✓"
+CERTAIN = "✔"
 
 
 def route(camera: Camera, start: Pose, path: str) -> list[Pixel]:
@@ -24,8 +24,10 @@ def route(camera: Camera, start: Pose, path: str) -> list[Pixel]:
     return [camera.pixel(hex) for hex in hexes]
 
 
-def mark_stamps(camera: Camera, marks: Sequence[Mark], occupied: set[Hex]) -> list[Stamp]:
-    """A drop for each end pose. Where a hex is shared, each stands at the side that it faces."""
+def mark_stamps(
+    camera: Camera, marks: Sequence[Mark], occupied: set[Hex], chosen: Pose | None
+) -> list[Stamp]:
+    """A drop for each end pose, white if chosen. In a shared hex, each stands at the side that it faces."""
     by_hex: dict[Hex, dict[int, Mark]] = defaultdict(dict)
     for mark in sorted(marks, key=lambda mark: (not mark.label, mark.label, -mark.chance)):
         by_hex[mark.pose.hex].setdefault(mark.pose.facing, mark)
@@ -43,6 +45,7 @@ def mark_stamps(camera: Camera, marks: Sequence[Mark], occupied: set[Hex]) -> li
         for rank, mark in reversed(list(enumerate(here.values()))):
             text = writable(mark.label)[:3] or (CERTAIN if mark.chance >= 100 else str(mark.chance))
             ink = Ink.GREEN if mark.chance >= 100 else Ink.YELLOW if mark.chance >= 50 else Ink.RED
+            ink = Ink.WHITE if mark.pose == chosen else ink
             size = min(24, max(12, round(radius)))
             if radius < 10 and rank and not mark.label:
                 # Too small for all the figures: the best keeps its own, and the rest show their facing.

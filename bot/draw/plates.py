@@ -33,10 +33,14 @@ class Plate(NamedTuple):
 
     @property
     def width(self) -> int:
-        return sum(self.widths) + 2
+        return _width(self)
+
+    @property
+    def box(self) -> tuple[int, int]:
+        return self.width, self.height
 
     def render(self) -> Image.Image:
-        image = Image.new("L", (self.width, self.height), self.cells[-1].ink)
+        image = Image.new("L", self.box, self.cells[-1].ink)
         draw = ImageDraw.Draw(image)
         baseline = round((self.height + self.size * CAPITALS) / 2)
         left = 1
@@ -50,9 +54,14 @@ class Plate(NamedTuple):
         return image
 
 
+@lru_cache(maxsize=2048)
+def _width(plate: Plate) -> int:
+    return sum(plate.widths) + 2
+
+
 #: Names are some 5 kB each; headings are up to ten times that, and so are kept apart.
-_name = lru_cache(maxsize=1200)(Plate.render)
-_heading = lru_cache(maxsize=96)(Plate.render)
+_name = lru_cache(maxsize=1000)(Plate.render)
+_heading = lru_cache(maxsize=64)(Plate.render)
 
 
 def plate_image(plate: Plate) -> Image.Image:

@@ -58,3 +58,8 @@ class Scene:
     #: A move being considered, and what would be flown if its check failed.
     plan: Trail | None = None
     fallbacks: tuple[Trail, ...] = ()
+
+    @property
+    def planning(self) -> bool:
+        """Whether this is a helm's view of moves to come, rather than a view of the last one."""
+        return bool(self.marks or self.reach or self.plan)

@@ -35,12 +35,14 @@ def along(points: Sequence[Pixel]) -> int:
     return taken
 
 
-def around(centre: Pixel, reach: int, width: int, height: int) -> list[Pixel]:
+def around(centre: Pixel, reach: int, width: int, height: int, over_first: bool = False) -> list[Pixel]:
     """Corners for a box that stands just clear of a square: under, over, beside, then slid along."""
     x, y = centre
     reach += _CELL
     middle, level = x - width // 2, y - height // 2
     under, over, east, west = y + reach, y - reach - height, x + reach, x - reach - width
+    if over_first:
+        under, over = over, under
     corners = [(middle, under), (middle, over), (east, level), (west, level)]
     corners += [(left, top) for top in (under, over) for left in (x - 12, x + 12 - width)]
     corners += [(left, top) for left in (east, west) for top in (y, y - height, under, over)]
@@ -54,9 +56,8 @@ class Space:
         #: What labels cover only if they must, such as trails.
         self.avoided = 0
 
-    def find(self, corners: Iterable[Pixel], width: int, height: int, ignoring: int = 0) -> Pixel | None:
-        """The first corner at which a box is free, each moved into the picture if it sticks out."""
-        taken = self.taken & ~ignoring if ignoring else self.taken
+    def find(self, corners: Iterable[Pixel], width: int, height: int, taken: int) -> Pixel | None:
+        """The first corner at which a box is clear of ``taken``, once moved inside the picture."""
         second_best = None
         for x, y in corners:
             corner = max(2, min(x, self.width - width - 2)), max(2, min(y, self.height - height - 2))
@@ -68,6 +69,6 @@ class Space:
         return second_best
 
     def claim(self, corners: Iterable[Pixel], width: int, height: int) -> Pixel | None:
-        if corner := self.find(corners, width, height):
+        if corner := self.find(corners, width, height, self.taken):
             self.taken |= area(*corner, width, height)
         return corner

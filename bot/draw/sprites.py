@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from bot.draw.lettering import font
-from bot.draw.palette import Ink
+from bot.draw.palette import GLARE, Ink
 
 Point = tuple[float, float]
 
@@ -47,6 +47,7 @@ def ahead(distance: float, degrees: float, at: Point = (0, 0)) -> Point:
     return at[0] + distance * math.sin(angle), at[1] - distance * math.cos(angle)
 
 
+@lru_cache(maxsize=128)
 def lettered(text: str, bold: bool = True) -> Image.Image:
     """Large text as a mask, cropped to its ink."""
     face = font(_MASTER_SIZE, bold)
@@ -58,7 +59,11 @@ def lettered(text: str, bold: bool = True) -> Image.Image:
 
 @cache
 def _shades(ink: Ink) -> list[int]:
-    return [ink.shade(cover / 255) for cover in range(256)]
+    return [ink.shade(cover / 255 * GLARE) for cover in range(256)]
+
+
+def _cover(strength: float) -> int:
+    return round(255 * strength / GLARE)
 
 
 def _trace(draw: ImageDraw.ImageDraw, points: list[Point], fill: int, width: float) -> None:
@@ -82,9 +87,9 @@ class Sprite:
         for layer in layers:
             points = placed(layer.points, _OVERSAMPLE, at=(size[0] / 2, size[1] / 2))
             if layer.width:
-                _trace(pen, points, round(255 * layer.strength), layer.width * _OVERSAMPLE)
+                _trace(pen, points, _cover(layer.strength), layer.width * _OVERSAMPLE)
             else:
-                pen.polygon(points, round(255 * layer.strength))
+                pen.polygon(points, _cover(layer.strength))
                 rim_pen.polygon(points, 255)
                 points.append(points[0])
             _trace(rim_pen, points, 255, (layer.width + 2 * rim) * _OVERSAMPLE)
@@ -101,4 +106,4 @@ def _write(cover: Image.Image, legend: Legend) -> None:
         (math.ceil(across * _OVERSAMPLE), math.ceil(legend.height * _OVERSAMPLE)), Image.Resampling.BILINEAR
     )
     x, y = (round(cover.width / 2 + offset * _OVERSAMPLE) for offset in legend.at)
-    cover.paste(round(255 * legend.strength), (x - letters.width // 2, y - letters.height // 2), letters)
+    cover.paste(_cover(legend.strength), (x - letters.width // 2, y - letters.height // 2), letters)

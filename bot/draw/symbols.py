@@ -2,22 +2,24 @@
 
 from functools import lru_cache
 
-from bot.draw.palette import Ink
+from bot.draw.palette import GLARE, Ink
 from bot.draw.scene import Status
 from bot.draw.sprites import Layer, Legend, Point, Sprite, ahead, placed
 from bot.rules.hexes import Facing
 
-DART = ((0, -1.05), (0.7, 0.8), (0, 0.5), (-0.7, 0.8))
+DART = ((0, -1.1), (0.64, 0.86), (0, 0.46), (-0.64, 0.86))
+_DART_NOSE = ((0, -1.1), (0.225, -0.41), (-0.225, -0.41))
 HEXAGON = tuple(ahead(1, 30 + 60 * corner) for corner in range(7))
 _BOW = ((0.17, -0.8), (0.33, -0.52), (0.44, -0.2), (0.47, 0.15), (0.44, 0.55), (0.36, 0.88))
 _HULL = ((0, -1.08), *_BOW, *((-x, y) for x, y in reversed(_BOW)))
-_FIN = ((0.4, -0.05), (0.86, 0.55), (0.4, 0.45))
+_HULL_NOSE = (*_HULL[-2:], *_HULL[:3])
+_FIN = ((0.4, 0), (0.78, 0.62), (0.4, 0.52))
 _DISC = tuple(ahead(1, degrees) for degrees in range(0, 360, 15))
 _DROP = ((0, -1.75), *(ahead(1, degrees) for degrees in range(54, 307, 14)))
 _ARROW = ((0, -1), (0.85, 0.05), (0.3, 0.05), (0.3, 0.9), (-0.3, 0.9), (-0.3, 0.05), (-0.85, 0.05))
 
 
-@lru_cache(maxsize=768)
+@lru_cache(maxsize=512)
 def ship(
     ink: Ink,
     mark: str,
@@ -36,7 +38,10 @@ def ship(
         return Sprite(ink, [*layers, Layer(body, 0.3), *(Layer(bar, 1, line * 1.5) for bar in bars)])
     hollow = status is Status.DISABLED
     layers += [Layer(body, 0), Layer([*body, body[0]], 0.9, line)] if hollow else [Layer(body)]
-    size = radius * (0.42 if hollow else 0.52)
+    # A turned dart has three points, so its nose is picked out.
+    nose = placed(_HULL_NOSE if spelljammer else _DART_NOSE, radius, 60 * facing)
+    layers.append(Layer(nose, 0.9 if hollow else GLARE))
+    size = radius * (0.5 if spelljammer else 0.36 if hollow else 0.44)
     badge = Legend(mark, ahead(-0.12 * radius, 60 * facing), size, size * 1.1, strength=hollow)
     return Sprite(ink, layers, badge if mark else None)
 
@@ -46,7 +51,7 @@ def hex_ring(side: int) -> Sprite:
     return Sprite(Ink.WHITE, [Layer(placed(HEXAGON, side), 1, 4 if side > 24 else 3)], rim=0.5)
 
 
-@lru_cache(maxsize=384)
+@lru_cache(maxsize=256)
 def badge(ink: Ink, text: str, radius: int, facing: Facing | None = None) -> Sprite:
     """A disc with a few characters on it; with a facing, a drop that points that way."""
     outline = placed(_DISC, radius) if facing is None else placed(_DROP, radius, 60 * facing)

@@ -4,6 +4,7 @@ from itertools import accumulate
 
 from bot.draw.camera import Bounds, Camera, aim
 from bot.draw.canvas import Canvas, Item, Label, Line, Stamp
+from bot.draw.grid import grid
 from bot.draw.ground import ground
 from bot.draw.palette import Ink
 from bot.draw.paths import route
@@ -19,7 +20,7 @@ from bot.rules.text import counted
 from bot.rules.turning import MC, Course
 
 _WIDTH, _TOP = 900, 92
-_COURSE_HEIGHT, _REACH_HEIGHT = 540, 720
+_COURSE_HEIGHT, _REACH_HEIGHT = 540, 740
 _STEPS_IN_A_ROW, _STEP_ROWS, _STEP_PITCH = 16, 4, 55
 #: Below these half heights of a hex, facings and running totals cannot be read.
 _FINEST_FACINGS, _FINEST_TOTALS = 15, 15
@@ -29,7 +30,7 @@ def course_chart(mc: MC, course: Course, sr: int | None) -> Picture:
     """With ``sr`` None the ship is hidden, and nothing shown depends on its class or the costs."""
     hexes = [pose.hex for pose in ORIGIN.trace(course.path)]
     camera = aim(Bounds.of(hexes), _WIDTH, _COURSE_HEIGHT, closest=60)
-    panel = Canvas(ground(camera, tinted=hexes, numbers=False))
+    panel = Canvas(ground(grid(camera), camera, hexes))
     panel.draw(*_course_items(camera, ORIGIN, course, costs=sr is not None))
     end = ORIGIN.after(course.path)
     title = "Course" if sr is None else f"MC {mc.value} · {course.spent} of {sr} SR spent"
@@ -49,7 +50,7 @@ def reach_chart(mc: MC, sr: int, reach: Reach, course: Course | None = None) -> 
     hexes, start = reach.hexes(), reach.start
     flown = [pose.hex for pose in start.trace(course.path if course else "")]
     camera = aim(Bounds.of(hexes + flown), _WIDTH, _REACH_HEIGHT, closest=60)
-    panel = Canvas(ground(camera, tinted=hexes, numbers=False))
+    panel = Canvas(ground(grid(camera), camera, hexes))
     key = [Cell("⬢", Ink.GREEN), Cell("can end here  ", Ink.GREY, bold=False)]
     if camera.zoom.half >= _FINEST_FACINGS:
         half = int(camera.zoom.half)
@@ -59,10 +60,10 @@ def reach_chart(mc: MC, sr: int, reach: Reach, course: Course | None = None) -> 
     if course and course.path:
         panel.draw(*_course_items(camera, start, course, costs=True, labels=False))
     else:
-        radius = max(17, round(camera.zoom.half * 0.62))
+        radius = max(17, round(camera.zoom.half * 0.45))
         panel.draw(Stamp(ship(Ink.WHITE, "", start.facing, radius, True), camera.pixel(start.hex)))
     title = f"MC {mc.value} · SR {sr}"
-    summary = f"Can end its move in {counted(len(hexes), 'hex')}"
+    summary = f"Can end its move in {counted(len(hexes), 'hex')}" + (f", up to {sr} away" if sr else "")
     if course and course.path:
         summary = f"{course.spent} of {sr} SR spent; now facing {start.after(course.path).facing.name}"
     canvas = _page(title, summary, panel, 44)
@@ -103,10 +104,10 @@ def _course_items(
     items.append(Stamp(ship(Ink.BLUE, "", poses[-1].facing, radius, True), points[-1]))
     if labels:
         ends = [Cell(f"end {poses[-1].facing.name}", Ink.BLUE)]
-        ends += [Cell("free turn", Ink.YELLOW)] * (costs and course.free_turn)
+        ends += [Cell("free turn", Ink.YELLOW, filled=True)] * (costs and course.free_turn)
         for point, cells in ((points[-1], ends), (points[0], [Cell(f"start {start.facing.name}")])):
             plate = Plate(tuple(cells), 24, cells[0].ink)
-            box = plate.width, plate.height
+            box = plate.box
             if corner := space.claim(around(point, radius, *box) + around(point, 2 * radius, *box), *box):
                 items.append(Label(plate, corner))
     return items

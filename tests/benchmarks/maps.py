@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 
 from bot.draw import grid
 from bot.draw.battlemap import SIZE, TOP, battle_map, captions
+from bot.draw.camera import FINEST_GRID
 from bot.draw.canvas import Label, Line
 from bot.draw.framing import frame
 from bot.draw.ground import patches
@@ -77,7 +78,7 @@ def plain_redraw(scene) -> bytes:
         for item in lay_out(scene, camera):
             _plain_item(draw, item)
         image.paste(panel, (left * SCALE, (TOP + top) * SCALE))
-    for label in captions(scene):
+    for label in captions(scene, camera.zoom):
         _plain_item(ImageDraw.Draw(image), label)
     file = io.BytesIO()
     image.resize(SIZE, Image.Resampling.LANCZOS).save(file, "PNG")
@@ -88,7 +89,7 @@ def _plain_ground(draw, scene, camera):
     zoom = camera.zoom
     for tint, points in patches(camera, scene.terrain, scene.reach):
         (draw.ellipse if len(points) == 2 else draw.polygon)(placed(points, SCALE), _colour(tint))
-    if zoom.half >= grid.FINEST_GRID:
+    if zoom.half >= FINEST_GRID:
         for column in camera.columns():
             for row in camera.rows():
                 x, y = camera.pixel(Hex.at(column, row))
@@ -96,7 +97,7 @@ def _plain_ground(draw, scene, camera):
                 corners = grid.outline(zoom, 1)[:4]
                 draw.line(placed(corners, SCALE, at=(x * SCALE, y * SCALE)), _colour(2), 3)
     columns, rows = grid.numbered(camera)
-    face = font(round(grid.number_size(zoom)[0] * 0.78 * SCALE), False)
+    face = font(round(grid.number_size(zoom)[0] * 0.4 * SCALE), False)
     for column in columns:
         for row in rows:
             hex = Hex.at(column, row)

@@ -1,0 +1,123 @@
+import math
+
+import pytest
+
+from bot.draw import lettering
+from bot.draw.faces import faces_chart
+from bot.draw.odds import odds_chart
+from bot.draw.picture import check_font
+from bot.draw.turns import course_chart, reach_chart
+from bot.rules.checks import Odds, odds
+from bot.rules.hexes import ORIGIN
+from bot.rules.maneuvers import Maneuver, published_table
+from bot.rules.reach import Reach
+from bot.rules.turning import MC, Course, plot, plot_freely
+from tests.draw import reading
+from tests.draw.reading import BLUE, GREEN, RED, WHITE, blobs, count, opened
+
+
+def test_a_missing_font_is_an_os_error(monkeypatch, tmp_path):
+    check_font()
+    lettering.font.cache_clear()
+    monkeypatch.setattr(lettering, "files", lambda package: tmp_path)
+    with pytest.raises(OSError, match="cannot open"):
+        check_font()
+
+
+def test_cards_are_green_without_a_roll_and_red_with_one():
+    rows = [(m, odds(m.dc, 3, True)) for m in published_table().at_speed(5)]
+    picture = odds_chart(5, rows, "net +3", True)
+    headers = [len(blobs(opened(picture), colour, least=4_000)) for colour in (GREEN, RED)]
+    # At +3, taking 10 passes 5-00 to 5-06; 5-07 to 5-14 must be rolled.
+    assert headers == [7, 8]
+    assert "5-07L/R 45%" in picture.alt
+
+
+@pytest.mark.parametrize(
+    ("right", "chance"),
+    [
+        (Maneuver("1-02R", 15, ("1-01R",), "RF"), Odds(6, 10)),
+        (Maneuver("1-02R", 10, ("1-01L",), "RF"), Odds(11, 5)),
+        (Maneuver("1-02R", 10, ("1-01R",), "RFR"), Odds(11, 5)),
+    ],
+)
+def test_sides_that_differ_keep_their_own_cards(right, chance):
+    left = Maneuver("1-02L", 10, ("1-01L",), "LF")
+    alt = odds_chart(1, [(left, Odds(11, 5)), (right, chance)], "", False).alt
+    assert "1-02L 55%, 1-02R " in alt
+
+
+def test_the_largest_table_draws():
+    rows = [
+        (
+            Maneuver(f"20-{n:02}", -999 * (n % 2), ("20-01L", "20-01R"), "F" * 10 + "L" * n + "F" * 10),
+            Odds(1, 15),
+        )
+        for n in range(75)
+    ]
+    picture = odds_chart(20, rows, "Long " * 80, False)
+    assert len(blobs(opened(picture), RED, least=4_000)) == 75
+    assert len(picture.alt) <= 1024
+
+
+def test_the_source_of_the_shapes_is_shown():
+    rows = [(m, Odds(20, 0)) for m in published_table().at_speed(0)]
+    assert odds_chart(0, rows, "", True).data != odds_chart(0, rows, "", False).data
+
+
+def test_bars_are_in_proportion_to_the_counts():
+    counts = [10 * face for face in range(1, 21)]
+    image = opened(faces_chart(counts, "d20")).crop((0, 100, 1000, 492))
+    blue = [[image.getpixel((x, y))[2] > 220 for y in range(image.height)] for x in range(0, 1000, 8)]
+    heights = list(dict.fromkeys(390 - column.index(True) for column in blue if any(column)))
+    assert [200 * height / heights[-1] for height in heights] == pytest.approx(counts, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("counts", "said"),
+    [([0] * 20, "No d20 rolls"), ([1] + [0] * 19, "1 roll;"), ([50_000] * 20, "fair share is 50,000 of")],
+)
+def test_any_number_of_rolls_draws(counts, said):
+    assert said in faces_chart(counts, "d20").alt
+
+
+def test_a_course_ends_where_and_as_its_path_says():
+    picture = course_chart(MC.D, plot(MC.D, 5, "FRFRFR"), 5)
+    panel = opened(picture, (0, 92, 900, 632))
+    # N, NE and SE end two columns east of the start, at the middle of the course's height.
+    end = 450 + 104, 270 - 30
+    token = panel.crop((end[0] - 44, end[1] - 44, end[0] + 44, end[1] + 44))
+    hull = reading.middle(blobs(token, BLUE)[0])
+    assert math.dist(hull, (44, 44)) < 12
+    assert count(token.crop((30, 66, 58, 88)), WHITE) > 80
+    assert "5 of 5 SR spent" in picture.alt
+    assert "2 hexes away, facing S" in picture.alt
+
+
+def test_a_hidden_ships_course_betrays_neither_class_nor_cost():
+    pictures = {course_chart(mc, plot(mc, 9, "FFFRFR"), None) for mc in MC}
+    assert len(pictures) == 1
+    assert "SR" not in pictures.pop().alt
+
+
+@pytest.mark.parametrize("path", ["", "L", "F" * 200, "FR" * 100, "R" * 200])
+def test_any_course_draws(path):
+    assert count(opened(course_chart(MC.F, plot_freely(MC.F, path), 5), (0, 92, 900, 632)), BLUE) > 50
+
+
+def test_reach_shows_each_hex_with_its_facings():
+    # MC F at SR 2 can only fly straight, and then turn its free face.
+    panel = opened(reach_chart(MC.F, 2, Reach(MC.F, 2, ORIGIN)), (0, 92, 900, 832))
+    for centre in ((450, 370), (450, 250)):
+        lit = [panel.getpixel(reading.toward(centre, 60 * side, 32)) == GREEN for side in range(6)]
+        assert lit == [True, True, False, False, False, True]
+    left, top, right, bottom = reading.where(panel, reading.REACH).getbbox()
+    assert (right - left, bottom - top) == pytest.approx((139, 360), abs=5)
+
+
+@pytest.mark.parametrize("mc", MC)
+@pytest.mark.parametrize("sr", [0, 7, 30])
+def test_the_plotted_path_is_drawn_over_any_reach(mc, sr):
+    reach = Reach(mc, sr, ORIGIN)
+    assert count(opened(reach_chart(mc, sr, reach)), BLUE) == 0
+    assert count(opened(reach_chart(mc, sr, reach, Course("R", (0,)))), BLUE) > 50
