@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,8 +19,10 @@ from bot.sheets.workbook import COLUMNS, Rows, read_sheets
 HEADER_ROWS = 50
 #: A row with this many known headers is a header for certain.
 _CERTAIN = 3
+_LINES = 100_000
 _DELIMITERS = ",;\t|"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "mac_roman"]
+# A table has little text to go by: with any more code pages, some sound UTF-8 files are taken for them.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _OTHER_FILES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp": "a picture or a video",
     rb"%PDF-": "a PDF",
@@ -106,17 +109,20 @@ def _check_file(data: bytes, filename: str) -> None:
 def _decode(data: bytes, filename: str, notes: list[str]) -> str:
     from charset_normalizer import from_bytes
 
-    # A table is mostly punctuation, which the default threshold takes for a wrong decoding.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None:
+    # Judging by looks takes a short UTF-8 table with one "−" for Windows-1252. With a one-byte sample and
+    # no threshold, all that counts is a byte-order mark and whether the whole file decodes.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None or str(match).count("\0") > len(data) / 4:
         raise Refusal(f"{quoted(filename)} is not a CSV or XLSX file. Save the table as CSV UTF-8 or XLSX.")
-    if not match.encoding.startswith("utf"):
+    if match.encoding == "cp1252":
         notes.append(
-            f"The file is not in UTF-8, and was read as {match.encoding}. "
+            "The file is not in UTF-8, and was read as Western European (Windows-1252). "
             "If a name looks wrong, save it as CSV UTF-8 or XLSX."
         )
-    # DOS ends a file with Ctrl-Z.
-    return str(match).lstrip("\ufeff").rstrip("\x1a\x00")
+    # DOS ends a file with Ctrl-Z, and Excel may pad it with a million empty rows.
+    return str(match).lstrip("\ufeff").rstrip("\x1a\r\n" + _DELIMITERS)
 
 
 def _split(text: str, delimiter: str) -> Rows:
@@ -135,6 +141,8 @@ def _split(text: str, delimiter: str) -> Rows:
                 list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
             lines.clear()
             number += 1
+            if number > _LINES:
+                raise _BrokenRow(f"A file may have {_LINES:,} rows, empty ones included.")
             if any(cells):
                 yield number, [cell.strip() for cell in cells[:COLUMNS]]
     except csv.Error:
@@ -173,6 +181,11 @@ def _filled(cells: Sequence[str]) -> list[tuple[int, str]]:
     return [(index, cell.lstrip("\ufeff").lower()) for index, cell in enumerate(cells) if cell]
 
 
+def _is_rule(row: Row) -> bool:
+    """A line that only frames a table typed as text."""
+    return all(is_dash(cell.strip(":`")) for cell in row.cells)
+
+
 def _body(table: _Candidate, score: Score) -> list[Row]:
     rows = list(islice(table.below, limits.UPLOAD_ROWS + 1))
     if len(rows) > limits.UPLOAD_ROWS:
@@ -180,7 +193,7 @@ def _body(table: _Candidate, score: Score) -> list[Row]:
     header, body = _filled(table.header.cells), []
     for row in rows:
         if not any(map(str.isdigit, row.cells)):
-            if _filled(row.cells) == header or all(is_dash(cell.strip(":")) for cell in row.cells):
+            if _filled(row.cells) == header or _is_rule(row):
                 continue
             if score(row.cells) >= _CERTAIN:
                 raise Refusal(

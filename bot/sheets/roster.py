@@ -7,7 +7,15 @@ from typing import Any
 
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.ships import PENALTIES, Figures, JammerSheet, find_template, read_crew_quality, read_size
+from bot.rules.ships import (
+    PENALTIES,
+    Figures,
+    JammerSheet,
+    find_template,
+    missing_figures,
+    read_crew_quality,
+    read_size,
+)
 from bot.rules.text import clean, fold, listed, quoted
 from bot.rules.turning import read_mc
 from bot.sheets.cells import Row, read_cells
@@ -39,6 +47,7 @@ _WANTED = (
 _FIGURES = frozenset(field.name for field in fields(Figures))
 _SAGA_ONLY = _FIGURES - {field.name for field in fields(JammerSheet)} | {"dex_modifier"}
 _PILOT_FIGURES = ("skill", "trained", "initiative", "condition", "owner")
+_SUMS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 _ERROR_VALUE = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|N/A|ERROR!)")
 
 
@@ -98,10 +107,10 @@ _READERS: dict[str, Callable[[str], Any]] = {
     **{name: _ranged(name) for name in ("max_speed", "initiative", "hp", "dr", "shields", "threshold")},
     **dict.fromkeys(("hidden", "destroyed", "pilot_trained", "pilot_assigned"), read_yes_no),
     "template": lambda cell: find_template(cell[: limits.LABEL]).template,
-    "size": read_size,
+    "size": lambda cell: read_size(plain(cell)),
     "dex_modifier": _score_of,
-    "crew_quality": read_crew_quality,
-    "mc": read_mc,
+    "crew_quality": lambda cell: read_crew_quality(plain(cell).rstrip(".")),
+    "mc": lambda cell: read_mc(plain(cell).rstrip(".")),
     "ships_rating": _ranged("sr"),
     "misc": _ranged("misc"),
     "speed": _ranged("speed"),
@@ -198,12 +207,14 @@ class _Reader:
             raise Refusal("It has no ship's name.")
         values = self._values(cells, row.number)
         pilot = {key: values.pop(f"pilot_{key}") for key in _PILOT_FIGURES if f"pilot_{key}" in values}
+        figures = Figures(**{key: values.pop(key) for key in _FIGURES & values.keys()})
+        if name is not None and fold(name).rstrip(":") in _SUMS and missing_figures(figures):
+            raise Refusal("It looks like a row of totals, not a ship.")
         if "pilot" in values:
             self._add_pilot(values["pilot"], pilot)
         elif pilot:
             self.pending.append("Its pilot's figures are ignored, since it names no pilot.")
         if name is not None:
-            figures = Figures(**{key: values.pop(key) for key in _FIGURES & values.keys()})
             self.ships.append(ShipRow(row.number, name, figures, **values))
 
     def _claim(self, typed: str) -> str:

@@ -53,14 +53,16 @@ _CREW = (
     rf"\b{_QUALITY}[\s¶]+crew\b",
 )
 _SPEEDS = (
-    rf"(?<![\d,.x])(\d{{1,3}}){_SQUARES}[(\[]?{_GAP}(?:(?:at|in){_GAP})?{_STARSHIP_SCALE}(?!\)?{_GAP}:)",
+    rf"(?<![\d,.x])(\d{{1,3}}){_SQUARES}[(\[]?{_GAP}(?:(?:at|in){_GAP})?{_STARSHIP_SCALE}"
+    # Where a number follows, the words are its label, and the one before them is at character scale.
+    rf"(?!\)?{_GAP}:|{_GAP}(?:fly|\d)|\) ?\d+ ?sq)",
     rf"(?:{_STARSHIP_SCALE}\)?(?:{_GAP}speed)?|starship speed|speed ?\((?:s|starship)\))"
     rf"{_IS}(?:fly{_GAP})?(\d{{1,3}})(?![.,]?\d| ?km)",
 )
 _MAX_SPEED = _labelled(r"max(?:imum|\.)?[\s_]?speed", r"(\d)(?![.,]?\d| ?km|[^;¶]{0,12}character)")
 # "Fighting Space 12x12 or 1 square (starship scale)" has the form of a speed.
 _FIGHTING_SPACE = rf"fighting[\s¶]+space(?:(?!speed|fly)[^;]){{0,90}}?{_STARSHIP_SCALE}"
-_LEVEL = r"[\s,-]*\(?\b(?:CL|challenge level)[\s:]*\d+\)?"
+_LEVEL = r"[\s,-]{0,4}\(?\b(?:CL|challenge level)[\s:]*\d+\)?"
 _STAT_LINE = (
     r"(?:init(?:iative)?|senses|defenses?|ref(?:lex)?|speed|str(?:ength)?|crew|tonnage|pilot)\b[\s:]*[+\d-]"
     r"|(?:abilities|skills|offense|defenses?)\b(?:$|.*\d)|speed\W+fly|(?:built by|size|crew quality)\s*:"
@@ -106,7 +108,9 @@ def read_stat_block(text: str) -> StatBlock:
 
 def _unmarked(line: str) -> str:
     """Without markdown's or a wiki's emphasis, links, headings, bullets and table bars."""
-    line = re.sub(r"\[([^\[\]]*)\]\(http[^\s)]*\)", r"\1", one_line(line))
+    # A long run of one sign is a ruled line or dot leaders, and would only slow the patterns down.
+    line = re.sub(r"([\W_])\1{3,}", " ", one_line(line.replace("¶", " ")))
+    line = re.sub(r"\[([^\[\]]*)\]\(http[^\s)]*\)", r"\1", line)
     line = re.sub(r"^```\w*$|[*`\u00ad]|''+|\[\[|\]\]|\[edit[^\]]{0,20}\]|(?<!\w)_+|_+(?!\w)", "", line)
     return one_line(re.sub(r"^(?:[>•]|[#=-]+\s|==+|\s)+|==+$", "", line.replace("|", " ")))
 

@@ -11,6 +11,7 @@ from bot.rules.text import STRAIGHT, one_line, quoted
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 NOBODY = "none"
 
+_TYPED = STRAIGHT | {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)}
 _BLANKS = frozenset(("", "n/a", "na", "#n/a", "none", "null", "nan", "nil", "?", "*"))
 _NUMBER = re.compile(
     r"(?P<sign>[+-]?) ?"
@@ -30,8 +31,8 @@ _CONVERTED = re.compile(
 
 
 def plain(cell: str) -> str:
-    """Without a phone's dashes and quotes, odd spaces or a spreadsheet's mark for text."""
-    return one_line(cell.translate(STRAIGHT)).removeprefix("'")
+    """Without a phone's dashes and quotes, wide letters, odd spaces or the apostrophe that marks text."""
+    return one_line(cell.translate(_TYPED)).removeprefix("'")
 
 
 def is_dash(cell: str) -> bool:
@@ -45,10 +46,21 @@ def is_blank(cell: str) -> bool:
 
 def whole_number(cell: str) -> int | None:
     """``1,200``, ``1.200``, ``1 200``, ``4.0`` or ``5 squares``; None for anything else."""
-    found = _NUMBER.fullmatch(plain(cell))
+    text = plain(cell)
+    found = _NUMBER.fullmatch(text)
+    if not found:
+        return _scientific(text)
+    return int(found["sign"] + (found["plain"] or found["grouped"].replace(found["mark"], "")))
+
+
+def _scientific(text: str) -> int | None:
+    """``2.2E+01``, but not ``1.2E+03``, which may have been 1,249."""
+    found = re.fullmatch(r"([+-]?\d)(?:[.,](\d+))?e\+?0*(\d)", text, re.IGNORECASE)
     if not found:
         return None
-    return int(found["sign"] + (found["plain"] or found["grouped"].replace(found["mark"], "")))
+    decimals, places = found[2] or "", int(found[3])
+    exact = len(decimals) >= places and not decimals[places:].strip("0")
+    return int(found[1] + decimals[:places]) if exact else None
 
 
 def read_number(cell: str) -> int:
