@@ -121,11 +121,9 @@ class Check:
         return self.margin <= -BAD_FAILURE
 
 
-def takes_10(dc: int | None, modifier: int, trained: bool, asked: bool | None) -> bool:
-    """Unasked, a trained pilot takes 10 when 10 passes."""
+def need_training_for_10(trained: bool, asked: bool | None) -> None:
     if asked and not trained:
         raise Refusal("Only a pilot trained in Pilot may take 10. Leave take10 out to roll.")
-    return odds(dc, modifier, trained).takes_10 if asked is None else asked
 
 
 def d20(dice: Random) -> int:

@@ -142,13 +142,15 @@ class Flight:
     change_tried: bool = False
     #: The left and right replacement, while the pilot has yet to choose.
     pending: tuple[Maneuver, ...] = ()
+    #: The path that failed, kept until then for the map.
+    intended: str | None = None
 
     def flown(self, speed: int | None) -> "Flight":
         """At this speed, with the speed actions spent."""
         return replace(self, speed=speed, boost=None, change_to=None, change_tried=False)
 
     def new_scene(self) -> "Flight":
-        return replace(self.flown(None), pending=())
+        return replace(self.flown(None), pending=(), intended=None)
 
 
 def hit_points(sheet: Sheet, flight: Flight) -> int | None:

@@ -36,6 +36,11 @@ def legal_speeds(sheet: SagaSheet, flight: Flight, top_speed: int) -> range:
     return range(slowest, min(max(flight.speed + 1, granted), most) + 1)
 
 
+def increase_dc(boost: int) -> int:
+    """The total that raises the maximum by this much."""
+    return INCREASE_DC + 5 * (boost - 1)
+
+
 def boost_for(margin: int) -> int:
     return 1 + margin // 5
 

@@ -1,0 +1,45 @@
+"""The odds of one speed's maneuvers."""
+
+from dataclasses import dataclass
+
+from bot.core import finding, seat, speeding
+from bot.core.context import Tx
+from bot.core.finding import Which, is_saga
+from bot.core.seat import Asked, Seat
+from bot.rules import checks, limits
+from bot.rules.checks import Odds, Terms
+from bot.rules.maneuvers import Maneuver
+
+USUAL_SPEED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    seat: Seat
+    mod: int
+    terms: Terms
+    speed: int
+    top_speed: int
+    rows: tuple[tuple[Maneuver, Odds], ...]
+    own_shapes: bool
+    #: Whether the ship, if there is one, may fly at this speed now.
+    legal: bool
+
+
+def odds(tx: Tx, speed: int | None, which: Which, asked: Asked, mod: int, use_own_ship: bool = True) -> Chart:
+    limits.check_figures(mod=mod)
+    wants_ship = which is not None or (use_own_ship and asked.net is None)
+    ship = finding.maybe_ship(tx, which, is_saga) if wants_ship else None
+    if ship is not None:
+        finding.need_figures(tx, ship)
+    bare = ship is None and asked.pilot is None and (asked.net is not None or not use_own_ship)
+    looked = Seat(None, None, None, asked) if bare else seat.look(tx, ship, asked)
+    limits.check_figures(net=asked.net)
+    table = tx.world.table
+    if speed is None:
+        usual = USUAL_SPEED if ship is None or ship.flight.speed is None else ship.flight.speed
+        speed = min(usual, speeding.maximum(tx, ship) if ship else table.top_speed)
+    terms = looked.terms(maneuver=True, mod=mod)
+    rows = tuple((m, checks.odds(m.dc, checks.net(terms), looked.trained)) for m in table.at_speed(speed))
+    legal = ship is None or speed in speeding.legal_speeds(tx, ship)
+    return Chart(looked, mod, terms, speed, table.top_speed, rows, tx.world.settings.table is None, legal)

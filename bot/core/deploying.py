@@ -1,0 +1,203 @@
+"""Bringing ships into a battle, placing them and taking them out."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+from bot.core import battles, finding, order, rights, speeding
+from bot.core.context import Tx
+from bot.core.events import Edited, Joined, Left, Ref
+from bot.core.offers import Blocked
+from bot.core.outcome import Outcome, finish
+from bot.rules import deployment, limits
+from bot.rules.errors import Refusal
+from bot.rules.hexes import CENTRE, Facing, Pose, read_hex
+from bot.rules.ships import Figures, Sheet, find_template, make_sheet, settled
+from bot.rules.text import clean, fold
+from bot.store.records import Battle, Ship, Token
+
+TEMPLATE_LABEL = " · template"
+
+
+@dataclass(frozen=True, slots=True)
+class Placing:
+    """Where a ship goes. None is "as it is", or for a newcomer "the usual"."""
+
+    team: str | None = None
+    hex: str | None = None
+    facing: Facing | None = None
+    initiative: int | None = None
+
+
+def _team(tx: Tx, battle: Battle, name: str) -> tuple[Battle, int]:
+    known = [fold(team) for team in battle.teams]
+    if fold(name) in known:
+        return battle, known.index(fold(name))
+    if len(known) >= limits.TEAMS:
+        raise Refusal(f"A battle may have {limits.TEAMS} teams. Use one of {', '.join(battle.teams)}.")
+    return tx.put(replace(battle, teams=(*battle.teams, clean(name, "team name")))), len(known)
+
+
+def _source(tx: Tx, typed: str, figures: Figures) -> Ship | tuple[str, Sheet]:
+    """A roster ship, or the name and sheet of an NPC."""
+    if figures.mc is not None or figures.sr is not None:
+        return clean(typed), make_sheet(figures)
+    name = typed.removesuffix(TEMPLATE_LABEL)
+    listed = tx.world.ships.get(tx.world.ship_names.get(finding.spellings(name)[-1]) or 0)
+    template = None
+    with suppress(Refusal):
+        template = find_template(name)
+    exactly = template is not None and fold(template.template or "") == fold(name)
+    if name == typed and (not exactly or (listed and rights.may_see(tx, listed))):
+        try:
+            found = finding.ship_named(tx, typed)
+        except Refusal as refusal:
+            if template is None:
+                raise Refusal(f"{refusal} A template works too, or a new name with mc and sr.") from None
+        else:
+            if not (found.npc and template):
+                return found
+    template = template or find_template(name)
+    return template.template or name, make_sheet(figures, template)
+
+
+def _npcs(tx: Tx, battle: Battle, name: str, sheet: Sheet, wanted: int, hidden: bool) -> list[Ship]:
+    taken = {fold(ship.name) for ship in tx.world.ships_in(battle.id)}
+    numbered = (f"{name[: limits.NAME - 4]} {number}" for number in count(1))
+    alone = wanted == 1 and not taken & {fold(name), fold(f"{name} 1")}
+    names = [name] if alone else islice((n for n in numbered if fold(n) not in taken), wanted)
+    return [Ship(tx.session.new_id(), each, tx.user, sheet, hidden=hidden, npc=True) for each in names]
+
+
+def _roster_ship(tx: Tx, battle: Battle, ship: Ship) -> Ship:
+    if elsewhere := tx.battle_of(ship):
+        rights.need_here(tx, ship.name, elsewhere)
+        raise Refusal(f"{ship.name} is already in this battle. /battle place moves it.")
+    if tx.user not in ship.players and not rights.is_gm(tx):
+        raise Refusal(f"{ship.name} is not your ship. Its owner can bring it in with /battle add.")
+    if ship.id in battle.left:
+        rights.need_runner(tx, battle, "bring back a ship that has left the fight")
+    if any(fold(other.name) == fold(ship.name) for other in tx.world.ships_in(battle.id)):
+        raise Refusal(f"This battle already has a ship called {ship.name}. Rename one with /ship edit.")
+    return replace(ship, flight=settled(ship.sheet, ship.flight.new_scene()))
+
+
+def add(
+    tx: Tx,
+    typed: str,
+    placing: Placing,
+    number: int = 1,
+    speed: int | None = None,
+    figures: Figures | None = None,
+    hidden: bool | None = None,
+) -> Outcome:
+    battle = rights.need_battle(tx)
+    limits.check_figures(count=number, initiative=placing.initiative)
+    present = tx.world.ships_in(battle.id)
+    if len(present) + number > limits.BATTLE_SHIPS:
+        raise Refusal(f"A battle may have {limits.BATTLE_SHIPS} ships, and this one has {len(present)}.")
+    if placing.initiative is not None:
+        rights.need_runner(tx, battle, "set an initiative")
+    source = _source(tx, typed, figures or Figures())
+    if isinstance(source, Ship) and number == 1:
+        if (figures and figures.given()) or hidden is not None:
+            raise Refusal(f"{source.name} is on the roster: change its figures with /ship edit.")
+        ships = [_roster_ship(tx, battle, source)]
+    else:
+        rights.need_runner(tx, battle, "add NPCs. You can make a ship with /ship add, and add that")
+        if isinstance(source, Ship):
+            rights.need_owner(tx, source, "copy it")
+            source = source.name, source.sheet
+        ships = _npcs(tx, battle, *source, number, hidden is not False)
+    if speed is not None:
+        if not ships[0].saga:
+            raise Refusal("A spelljammer has no speed: it moves by its SR. Leave speed out.")
+        speeding.need_within_maximum(tx, ships[0], speed)
+        ships = [replace(ship, flight=replace(ship.flight, speed=speed)) for ship in ships]
+
+    enemy = ships[0].npc or (ships[0].hidden and ships[0].owner == tx.user and rights.runs(tx, battle))
+    battle, team = _team(tx, battle, placing.team or ("Enemies" if enemy else "Players"))
+    ships = _deploy(tx, battle, ships, team, placing)
+    tx.announce(Joined(tuple((Ref.of(ship), ship.placed.pose) for ship in ships), battle.teams[team]))
+    if placing.initiative is not None or (battle.round and not battle.free):
+        battles.give_initiative(tx, ships, placing.initiative)
+    if battle.round:
+        order.requeue(tx, battle, [tx.world.ships[ship.id] for ship in ships])
+    finding.remember(tx, ships[0] if tx.user in ships[0].players else None)
+    return finish(tx, ships[0])
+
+
+def _deploy(tx: Tx, battle: Battle, ships: list[Ship], team: int, placing: Placing) -> list[Ship]:
+    present = [ship.placed for ship in tx.world.ships_in(battle.id)]
+    middle = battles.middle(tx, battle)
+    front = deployment.team_front(team, middle if battle.round else CENTRE)
+    taken = {token.pose.hex for token in present}
+    if placing.hex is not None:
+        front = Pose(
+            read_hex(placing.hex, middle), front.facing if placing.facing is None else placing.facing
+        )
+        taken.discard(front.hex)
+    tags = {token.tag for token in present}
+    placed = []
+    for ship, pose in zip(ships, deployment.formation(front, taken), strict=False):
+        tag = deployment.make_tag(ship.name, tags)
+        tags.add(tag)
+        facing = pose.facing if placing.facing is None else placing.facing
+        # A ship that comes back does not get a second move in the same round.
+        token = Token(
+            battle.id, team, tag, Pose(pose.hex, facing), ships[0].id, moved=battle.closed.get(ship.id, 0)
+        )
+        placed.append(tx.put(battles.with_pilots(tx, replace(ship, token=token))))
+    return placed
+
+
+def place(tx: Tx, typed: str, placing: Placing) -> Outcome:
+    ship = finding.ship_on_map(tx, typed)
+    battle, old = rights.need_battle(tx), ship.placed
+    rights.need_flyer(tx, ship)
+    if battle.round or placing.initiative is not None:
+        rights.need_runner(tx, battle, "set an initiative, or place a ship once the fight has begun")
+    if placing == Placing():
+        raise Refusal("Give a hex, a facing, a team or an initiative to change.")
+    limits.check_figures(initiative=placing.initiative)
+    battle, team = _team(tx, battle, placing.team) if placing.team else (battle, old.team)
+    pose = Pose(
+        old.pose.hex if placing.hex is None else read_hex(placing.hex, old.pose.hex),
+        old.pose.facing if placing.facing is None else placing.facing,
+    )
+    new = replace(old, team=team, pose=pose, trail=old.trail if pose == old.pose else None)
+    ship = tx.put(replace(ship, token=new if placing.initiative is None else replace(new, group=-ship.id)))
+    figures = (
+        ("hex", old.pose.hex.number, pose.hex.number),
+        ("facing", old.pose.facing.name, pose.facing.name),
+        ("team", battle.teams[old.team], battle.teams[team]),
+    )
+    if (
+        changed := tuple(figure for figure in figures if figure[1] != figure[2])
+    ) or placing.initiative is None:
+        # Where a ship stands is no secret.
+        tx.announce(Edited(Ref(ship.id, ship.name, hidden=False), changed))
+    if placing.initiative is not None:
+        battles.give_initiative(tx, [ship], placing.initiative)
+        order.requeue(tx, battle, [])
+    return finish(tx, ship)
+
+
+def withdraw(tx: Tx, ship: Ship) -> None:
+    battle = tx.world.battles[ship.placed.battle]
+    if battle.round:
+        tx.put(replace(order.strike_off(battle, ship), left=(*battle.left, ship.id)))
+    battles.release(tx, ship)
+    tx.announce(Left(Ref.of(ship)))
+
+
+def remove(tx: Tx, which: str | None) -> Outcome:
+    """Its owner or a GM can do this from any channel, since the battle's own may be gone."""
+    ship = finding.ship(tx, which)
+    battle = tx.battle_of(ship)
+    if battle is None:
+        raise Blocked(f"{ship.name} is not in a battle. /ship remove takes it off the roster.")
+    if not rights.runs(tx, battle):
+        rights.need_owner(tx, ship, "withdraw it")
+    withdraw(tx, ship)
+    return finish(tx)

@@ -1,0 +1,194 @@
+"""Which ship and which pilot a command means."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import islice
+from operator import attrgetter
+from typing import TypeVar
+
+from bot.core import order, rights
+from bot.core.context import Tx
+from bot.core.offers import Blocked, Pin, SideOffer
+from bot.rules.errors import Refusal
+from bot.rules.text import fold, listed, matching, pick
+from bot.store.records import Choices, Pilot, Ship
+
+#: A typed name, a button's pin, an id, or nothing.
+Which = str | Pin | int | None
+Named = TypeVar("Named", Ship, Pilot)
+_NAME = attrgetter("name")
+_REMEMBERED_SHIPS = 4
+_REMEMBERED_CHANNELS = 50
+
+
+def spellings(typed: str) -> tuple[str, ...]:
+    """A pasted command sends an autocomplete label, which is the name, a dot and some detail."""
+    name = typed.rpartition(" · ")[0]
+    return (typed, name) if name else (typed,)
+
+
+def ship_named(tx: Tx, typed: str) -> Ship:
+    """Ships on this channel's map come first; everyone knows their names."""
+    rights.need_server(tx)
+    on_map = tx.world.ships_in(tx.battle.id) if tx.battle else []
+    for name in spellings(typed):
+        key = fold(name)
+        exact = [ship for ship in on_map if fold(ship.name) == key]
+        listed_ship = tx.world.ships.get(tx.world.ship_names.get(name) or 0)
+        if not exact and listed_ship and rights.may_see(tx, listed_ship):
+            return listed_ship
+        if exact := exact or [ship for ship in on_map if ship.placed.tag.lower() == key]:
+            return exact[0]
+    known = matching(name, on_map, _NAME) or list({ship.id: ship for ship in (*on_map, *roster(tx))}.values())
+    return pick(name, known, _NAME, "ship", "/ship list shows the roster, and /ship add makes a ship.")
+
+
+def roster(tx: Tx, search: str = "") -> Iterable[Ship]:
+    """The roster ships that the caller may see, by name."""
+    ships = map(tx.world.ships.__getitem__, tx.world.ship_names.containing(search))
+    return (
+        ships if rights.is_gm(tx) else (ship for ship in ships if not ship.hidden or rights.may_fly(tx, ship))
+    )
+
+
+def ship_given(tx: Tx, which: str | Pin | int) -> Ship:
+    if isinstance(which, str):
+        return ship_named(tx, which)
+    ship = tx.world.ships.get(which if isinstance(which, int) else which.id)
+    if ship is None:
+        raise Refusal("That button is stale: its ship is gone.")
+    if isinstance(which, Pin) and which.revision != ship.revision:
+        offers = [SideOffer(ship)] if ship.flight.pending and rights.may_fly(tx, ship) else []
+        raise Blocked(
+            f"That button is stale: {ship.name} has moved or changed since. Nothing was done.", *offers
+        )
+    return ship
+
+
+def any_kind(ship: Ship) -> bool:
+    return True
+
+
+def is_saga(ship: Ship) -> bool:
+    return ship.saga
+
+
+def is_spelljammer(ship: Ship) -> bool:
+    return not ship.saga
+
+
+def _channels(tx: Tx) -> tuple[int, ...]:
+    return (tx.caller.channel, tx.caller.parent) if tx.caller.parent else (tx.caller.channel,)
+
+
+def _recent_ships(tx: Tx) -> list[Ship]:
+    choices = tx.world.choices.get(tx.user) or Choices(tx.user)
+    ids = [id for channel in _channels(tx) for id in choices.ships.get(channel, ())]
+    return [ship for id in ids if (ship := tx.world.ships.get(id)) and rights.may_fly(tx, ship)]
+
+
+def own_ships_in_battle(tx: Tx) -> list[Ship]:
+    return [ship for ship in order.in_order(tx, tx.battle) if tx.user in ship.players] if tx.battle else []
+
+
+def own_ship(tx: Tx, fits: Callable[[Ship], bool]) -> Ship | None:
+    """The ship that the caller means when they name none."""
+    recent = [ship for ship in _recent_ships(tx) if fits(ship)]
+    if (battle := tx.battle) and (mine := [ship for ship in own_ships_in_battle(tx) if fits(ship)]):
+        active = [ship for ship in mine if ship.id == battle.active]
+        free = [ship for ship in mine if ship.flight.pending or order.may_move(tx, ship)]
+        candidates = [ship for ship in active if ship in free] or free or active or mine
+        return next((ship for ship in recent if ship in candidates), None) or only(candidates, "ship")
+    if recent:
+        return recent[0]
+    mine = list(islice(filter(fits, tx.world.ships_of(tx.user)), 9))
+    return only(mine, "ship") if mine else None
+
+
+def only(candidates: list[Named], what: str) -> Named:
+    if len(candidates) > 1:
+        names = listed((candidate.name for candidate in candidates[:6]), "or")
+        raise Refusal(
+            f"Which {what}: {names}{', or another' * (len(candidates) > 6)}? "
+            f"Add the {what} option, or choose one with /{what} use."
+        )
+    return candidates[0]
+
+
+def maybe_ship(tx: Tx, which: Which, fits: Callable[[Ship], bool] = any_kind) -> Ship | None:
+    ship = own_ship(tx, fits) if which is None else ship_given(tx, which)
+    if ship is not None and not fits(ship):
+        raise Refusal(
+            f"{ship.name} is a Saga ship: it flies with /maneuver."
+            if ship.saga
+            else f"{ship.name} is a spelljammer: it uses /turn, and has no speed, checks or condition."
+        )
+    return ship
+
+
+def ship(tx: Tx, which: Which, fits: Callable[[Ship], bool] = any_kind) -> Ship:
+    rights.need_server(tx)
+    found = maybe_ship(tx, which, fits)
+    if found is None:
+        kind = "ship" if fits is any_kind else "Saga ship" if fits is is_saga else "spelljammer"
+        raise Refusal(f"You have no {kind} here. Name one with the ship option, or make one with /ship add.")
+    return found
+
+
+def ship_on_map(tx: Tx, which: Which) -> Ship:
+    battle = rights.need_battle(tx)
+    if which is None and not own_ships_in_battle(tx):
+        raise Refusal("You have no ship in this battle. Name one, or bring yours in with /battle add.")
+    found = ship(tx, which)
+    if tx.battle_of(found) != battle:
+        raise Refusal(f"{found.name} is not in this battle. /battle add brings it in.")
+    return found
+
+
+def need_figures(tx: Tx, found: Ship) -> None:
+    if not rights.may_see(tx, found):
+        raise Refusal("That ship's figures are hidden. /battle status shows what everyone knows.")
+
+
+def pilot_given(tx: Tx, which: str | int) -> Pilot:
+    rights.need_server(tx)
+    if isinstance(which, int):
+        if which not in tx.world.pilots:
+            raise Refusal("That button is stale: its pilot is gone.")
+        return tx.world.pilots[which]
+    for name in spellings(which):
+        if id := tx.world.pilot_names.get(name):
+            return tx.world.pilots[id]
+    return pick(name, list(tx.world.pilots.values()), _NAME, "pilot", "/pilot add makes one.")
+
+
+def pilots_in_use(tx: Tx, user: int, among: Iterable[int] | None = None) -> list[Pilot]:
+    """The pilot that a user last chose here or, if none, all of theirs."""
+    allowed = None if among is None else set(among)
+    own = [pilot for pilot in tx.world.pilots_of(user) if allowed is None or pilot.id in allowed]
+    choices = tx.world.choices.get(user) or Choices(user)
+    chosen = [pilot for channel in _channels(tx) for pilot in own if pilot.id == choices.pilots.get(channel)]
+    return chosen[:1] or own
+
+
+def pilot(tx: Tx, which: str | int | None) -> Pilot:
+    rights.need_server(tx)
+    if which is not None:
+        return pilot_given(tx, which)
+    if candidates := pilots_in_use(tx, tx.user):
+        return only(candidates, "pilot")
+    raise Refusal("You have no pilot here yet. Make one with /pilot add.")
+
+
+def remember(tx: Tx, used: Ship | None, flown_by: Pilot | None = None) -> None:
+    """Make these the caller's defaults in this channel."""
+    old = new = tx.world.choices.get(tx.user) or Choices(tx.user)
+    channel = tx.caller.channel
+    recent = old.ships.get(channel, ())
+    if used is not None and not used.npc and recent[:1] != (used.id,):
+        recent = (used.id, *(id for id in recent if id != used.id))[:_REMEMBERED_SHIPS]
+        new = replace(new, ships=dict([*old.ships.items(), (channel, recent)][-_REMEMBERED_CHANNELS:]))
+    if flown_by is not None and flown_by.owner == tx.user and old.pilots.get(channel) != flown_by.id:
+        new = replace(new, pilots=dict([*old.pilots.items(), (channel, flown_by.id)][-_REMEMBERED_CHANNELS:]))
+    if new is not old:
+        tx.keep(new)

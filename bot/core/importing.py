@@ -1,0 +1,179 @@
+"""Importing a roster file: the same steps make the preview, which is rolled back, and the import."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+
+from bot.core import pilots, rights, ships
+from bot.core.context import Tx
+from bot.rules.errors import Refusal
+from bot.rules.ships import Flight, make_sheet, settled
+from bot.sheets.rows import PilotRow, Remark, RosterFile, ShipRow
+from bot.store import drafts
+from bot.store.records import Pilot, Ship
+
+_DRAFT_LIFE = 60 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    file: RosterFile
+    replace: bool
+    hidden: bool | None
+    #: What the preview promised.
+    promise: str = ""
+
+
+@dataclass
+class Plan:
+    added: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    #: Already on the roster, and left as they are.
+    kept: list[str] = field(default_factory=list)
+    pilots_added: list[str] = field(default_factory=list)
+    pilots_changed: list[str] = field(default_factory=list)
+    hidden: int = 0
+    problems: list[Remark] = field(default_factory=list)
+
+    @property
+    def writes(self) -> int:
+        return len(self.added) + len(self.changed) + len(self.pilots_added) + len(self.pilots_changed)
+
+    @property
+    def promise(self) -> str:
+        names = (self.added, self.changed, self.pilots_added, self.pilots_changed, self.hidden)
+        return hashlib.sha256(repr(names).encode()).hexdigest()
+
+
+def _given(row: object, *names: str) -> dict[str, object]:
+    return {name: value for name in names if (value := getattr(row, name)) is not None}
+
+
+class _Importer:
+    def __init__(self, tx: Tx, request: Import) -> None:
+        self.tx = tx
+        self.request = request
+        self.gm = rights.is_gm(tx)
+        self.plan = Plan(problems=list(request.file.problems))
+
+    def run(self) -> Plan:
+        rights.need_server(self.tx)
+        file = self.request.file
+        for pilot in file.pilots:
+            self._pilot(pilot)
+        pilots.need_room(self.tx, 0)
+        ships.need_room(self.tx, sum(self.tx.world.ship_names.get(row.name) is None for row in file.ships))
+        for row in file.ships:
+            try:
+                self._ship(row)
+            except Refusal as refusal:
+                self.plan.problems.append(Remark(row.row, f"{row.name}: {refusal}"))
+        self.plan.problems.sort(key=lambda remark: remark.row)
+        return self.plan
+
+    def _owner(self, stated: int | None, current: int) -> int:
+        return stated if stated is not None and self.gm else current
+
+    def _pilot(self, row: PilotRow) -> None:
+        tx = self.tx
+        old = tx.world.pilots.get(tx.world.pilot_names.get(row.name) or 0)
+        if old is None:
+            if row.skill is not None:
+                owner, trained = self._owner(row.owner, tx.user), row.trained is not False
+                tx.keep(
+                    Pilot(
+                        tx.session.new_id(),
+                        row.name,
+                        owner,
+                        row.skill,
+                        trained,
+                        row.initiative,
+                        row.condition or 0,
+                    )
+                )
+                self.plan.pilots_added.append(row.name)
+            return
+        figures = _given(row, "skill", "trained", "initiative", "condition")
+        new = replace(old, owner=self._owner(row.owner, old.owner), **figures)  # type: ignore[arg-type]
+        if new == old:
+            return
+        if not self.request.replace:
+            self.plan.kept.append(f"{old.name} (pilot)")
+        elif (old.owner != tx.user and not self.gm) or tx.world.battles_flown_by(old.id):
+            self.plan.problems.append(Remark(0, f"The pilot {old.name} is someone else's or in a battle."))
+        else:
+            self.plan.pilots_changed.append(tx.keep(new).name)
+
+    def _ship(self, row: ShipRow) -> None:
+        tx = self.tx
+        old = tx.world.ships.get(tx.world.ship_names.get(row.name) or 0)
+        if old is not None:
+            if not rights.may_see(tx, old):
+                raise Refusal("that name is taken.")
+            if not self.request.replace:
+                self.plan.kept.append(old.name)
+                return
+            rights.need_owner(tx, old, "replace it")
+            if old.token:
+                raise Refusal("it is in a battle. Withdraw it first, with /battle remove.")
+        ship = self._merged(row, old)
+        if ship == old:
+            self.plan.kept.append(ship.name)
+            return
+        tx.keep(ship)
+        (self.plan.changed if old else self.plan.added).append(ship.name)
+        self.plan.hidden += ship.hidden
+
+    def _merged(self, row: ShipRow, old: Ship | None) -> Ship:
+        tx = self.tx
+        sheet = make_sheet(row.figures, old.sheet if old else None)
+        flight = old.flight if old and old.sheet.kind == sheet.kind else Flight()
+        if state := _given(row, "speed", "condition", "damage", "shield_loss", "destroyed"):
+            flight = replace(flight, **state)  # type: ignore[arg-type]
+        stated = row.hidden if self.request.hidden is None else self.request.hidden
+        owner = self._owner(row.owner, old.owner if old else tx.user)
+        crew = (
+            (old.crew if old else ())
+            if row.crew is None
+            else tuple(user for user in row.crew if user != owner)
+        )
+        pilot = old.pilot if old else None
+        if row.pilot is not None and row.pilot_assigned:
+            named = tx.world.pilots.get(tx.world.pilot_names.get(row.pilot) or 0)
+            if named is None:
+                raise Refusal(
+                    f"there is no pilot called {row.pilot}. Give a pilot_skill, or use /pilot add first."
+                )
+            if named.owner not in (tx.user, *crew) and not self.gm:
+                raise Refusal(f"{named.name} is not your pilot.")
+            pilot = named.id
+        return Ship(
+            old.id if old else tx.session.new_id(),
+            old.name if old else row.name,
+            owner,
+            sheet,
+            flight if flight == Flight() or row.speed is None else settled(sheet, flight),
+            pilot,
+            crew,
+            (old.hidden if old else self.gm) if stated is None else stated,
+            revision=old.revision if old else 0,
+            last_action=old.last_action if old else 0,
+        )
+
+
+def rehearse(tx: Tx, request: Import) -> Plan:
+    """Run in a read-only transaction, which keeps nothing."""
+    return _Importer(tx, request).run()
+
+
+async def hold(tx: Tx, request: Import, plan: Plan) -> str:
+    return await drafts.save(tx.session, tx.user, replace(request, promise=plan.promise), life=_DRAFT_LIFE)
+
+
+async def confirm(tx: Tx, draft: str) -> Plan:
+    request = await drafts.take(tx.session, tx.user, Import, draft)
+    plan = _Importer(tx, request).run()
+    if plan.promise != request.promise:
+        raise Refusal(
+            "The roster has changed since that preview, so nothing was imported. Run /roster import again."
+        )
+    return plan

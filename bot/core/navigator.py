@@ -1,0 +1,117 @@
+"""Opening the helm, finding the way to a hex, and ranking moves against a target."""
+
+from bot.core import finding, helm, jamming, order, plotter, rights, seat, turns
+from bot.core.context import Tx
+from bot.core.finding import Which, is_spelljammer
+from bot.core.helm import Helm
+from bot.core.outcome import Outcome
+from bot.core.panels import Pick
+from bot.core.plotter import Plotter
+from bot.rules import navigation
+from bot.rules.errors import Refusal
+from bot.rules.hexes import Arc, Facing, Pose, arcs, read_hex
+from bot.rules.reach import Reach
+from bot.rules.text import counted, listed
+from bot.store.records import Ship
+
+PICKS = 3
+WAYS = 5
+
+
+def _ready(tx: Tx, which: Which) -> Ship:
+    ship = finding.ship_on_map(tx, which)
+    rights.need_flyer(tx, ship)
+    order.need_move(tx, ship)
+    return ship
+
+
+async def _open(tx: Tx, ship: Ship, picks: tuple[Pick, ...] = (), heading: str = "") -> Helm | Plotter:
+    if ship.saga:
+        return await helm.open_for(tx, ship, picks, heading)
+    return await plotter.open_for(tx, jamming.rating(tx, None, None, ship.id), picks, heading)
+
+
+async def open_helm(tx: Tx, which: Which = None) -> Helm | Plotter:
+    return await _open(tx, _ready(tx, which))
+
+
+async def open_from_notice(tx: Tx, turn: int) -> Helm | Plotter:
+    """The presser's first ship that may move or, for a GM with none, the ship whose turn it is."""
+    battle = turns.current(tx, turn)
+    awaited, mine = order.awaited(tx, battle), finding.own_ships_in_battle(tx)
+    free = [
+        ship
+        for ship in (*awaited, *mine)
+        if ship in mine and (ship.flight.pending or order.may_move(tx, ship))
+    ]
+    standing_in = awaited if rights.runs(tx, battle) else []
+    ship = next(iter(free or [ship for ship in awaited if ship in mine] or standing_in or mine), None)
+    return await open_helm(tx, ship.id if ship else None)
+
+
+def fly_path(tx: Tx, path: str, which: Which) -> Outcome:
+    return jamming.turn(tx, None, None, path, finding.ship(tx, which, is_spelljammer).id)
+
+
+def reach_of(ship: Ship) -> Reach:
+    sheet = jamming.jammer_sheet(ship)
+    return Reach(sheet.mc, sheet.sr, ship.placed.pose)
+
+
+def _path_to(reach: Reach, pose: Pose) -> str:
+    return reach.path(pose.hex, pose.facing) or ""
+
+
+async def find_way(tx: Tx, to: str, facing: Facing | None, which: Which) -> Helm | Plotter:
+    ship = _ready(tx, which)
+    start = ship.placed.pose
+    goal = read_hex(to, start.hex)
+    place = goal.number + ("" if facing is None else f" facing {facing.name}")
+    if ship.saga:
+        choices = helm.legal_options(tx, seat.take(tx, ship), ship)
+        least = min(navigation.miss(option.trail.end, goal, facing) for option in choices)
+        nearest = [option for option in choices if navigation.miss(option.trail.end, goal, facing) == least]
+        nearest.sort(key=lambda option: (-option.odds.chance, option.odds.risk))
+        picks = tuple(Pick(option.maneuver.code, "") for option in nearest[:WAYS])
+        furthest = max(option.maneuver.speed for option in choices)
+        there = {option.trail.end.facing for option in choices if option.trail.end.hex == goal}
+        found, rule = least == (0, 0), "no maneuver at its legal speeds ends there"
+    else:
+        reach, sheet = reach_of(ship), jamming.jammer_sheet(ship)
+        path = reach.path(goal, facing)
+        found, furthest, there = path is not None, sheet.sr, set(reach.facings(goal))
+        picks = (
+            Pick(_path_to(reach, navigation.nearest_pose(reach, goal, facing)) if path is None else path, ""),
+        )
+        rule = f"MC {sheet.mc.value} cannot turn tightly enough on SR {sheet.sr}"
+    if found:
+        return await _open(tx, ship, picks, f"The way to {place}:")
+    if there:
+        rule = f"it can end there only facing {listed((f.name for f in sorted(there)), 'or')}"
+    elif (distance := start.hex.distance(goal)) > furthest:
+        rule = f"that is {counted(distance, 'hex')} away, and it can cover {furthest} this turn"
+    return await _open(tx, ship, picks, f"{ship.name} cannot reach {place}: {rule}. The nearest it can do:")
+
+
+def _reason(end: Pose, target: Ship) -> str:
+    there = target.placed.pose
+    if end.hex == there.hex:
+        return "in the target's own hex"
+    seen = arcs(end, there.hex)
+    arc = Arc.FORE if Arc.FORE in seen else seen[0]
+    behind = ", on its tail" if Arc.AFT in arcs(there, end.hex) else ""
+    return f"target {counted(end.hex.distance(there.hex), 'hex')} off in the {arc.value} arc{behind}"
+
+
+async def chase(tx: Tx, typed: str, which: Which) -> Helm | Plotter:
+    ship, target = _ready(tx, which), finding.ship_on_map(tx, typed)
+    if ship.id == target.id:
+        raise Refusal(f"{ship.name} cannot chase itself. Name another target.")
+    if ship.saga:
+        best = navigation.rank(helm.legal_options(tx, seat.take(tx, ship), ship), target.placed.pose)
+        picks = [Pick(option.maneuver.code, _reason(option.trail.end, target)) for option in best[:PICKS]]
+    else:
+        reach = reach_of(ship)
+        ends = navigation.best_poses(reach, target.placed.pose, PICKS)
+        picks = [Pick(_path_to(reach, end), _reason(end, target)) for end in ends]
+    return await _open(tx, ship, tuple(picks), f"Best moves against {target.name}:")

@@ -1,0 +1,22 @@
+"""Lists are paged, never cut."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+PAGE = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: tuple[T, ...]
+    #: From 0.
+    number: int
+    has_more: bool
+
+
+def page_of(items: Iterable[T], number: int) -> Page[T]:
+    taken = tuple(islice(items, number * PAGE, (number + 1) * PAGE + 1))
+    return Page(taken[:PAGE], number, len(taken) > PAGE)

@@ -1,0 +1,94 @@
+"""Who may see and do what."""
+
+from bot.core.context import Tx
+from bot.core.offers import Blocked
+from bot.rules.errors import Refusal
+from bot.store.records import Battle, Pilot, Ship
+
+
+def is_gm(tx: Tx) -> bool:
+    """A server's GM: Manage Server, or the GM role."""
+    return tx.caller.manages_server or tx.world.settings.gm_role in tx.caller.roles
+
+
+def runs(tx: Tx, battle: Battle | None) -> bool:
+    return (battle is not None and battle.gm == tx.user) or is_gm(tx)
+
+
+def may_fly(tx: Tx, ship: Ship) -> bool:
+    return tx.user == ship.owner or tx.user in ship.crew or runs(tx, tx.battle_of(ship))
+
+
+def may_see(tx: Tx, ship: Ship) -> bool:
+    return not ship.hidden or may_fly(tx, ship)
+
+
+def need_server(tx: Tx) -> None:
+    if tx.caller.in_dm:
+        raise Refusal(
+            "Rosters and battles belong to a server, so use this there. "
+            "In a DM you can use /roll, /macro, /maneuver, /check, /odds and /turn."
+        )
+
+
+def need_gm(tx: Tx, to: str) -> None:
+    need_server(tx)
+    if not is_gm(tx):
+        raise Refusal(f"Only a GM (Manage Server, or the GM role) may {to}. Ask one to do it.")
+
+
+def need_battle(tx: Tx) -> Battle:
+    need_server(tx)
+    if tx.battle is None:
+        raise Refusal("There is no battle in this channel. Start one with /battle start.")
+    return tx.battle
+
+
+def need_runner(tx: Tx, battle: Battle | None, to: str) -> None:
+    if battle is None:
+        need_gm(tx, to)
+    elif not runs(tx, battle):
+        raise Refusal(f"In a battle, only its GM may {to}. Ask them to do it.")
+
+
+def need_here(tx: Tx, name: str, battle: Battle | None) -> None:
+    if battle is not None and battle.channel != tx.caller.channel:
+        raise Blocked(
+            f"{name} is in a battle in another channel. Use the command there, or withdraw the ship "
+            "with /battle remove.",
+            channel=battle.channel,
+        )
+
+
+def need_flyer(tx: Tx, ship: Ship) -> None:
+    if not may_fly(tx, ship):
+        raise Refusal(
+            f"{ship.name} is not your ship. Its owner can let you fly it with /ship crew, "
+            "or you can make your own with /ship add."
+        )
+    need_here(tx, ship.name, tx.battle_of(ship))
+
+
+def need_owner(tx: Tx, owned: Ship | Pilot, to: str) -> None:
+    if owned.owner != tx.user and not is_gm(tx):
+        raise Refusal(f"{owned.name} is not yours: only its owner or a GM may {to}. Ask one of them.")
+
+
+def need_keeper(tx: Tx, ship: Ship, to: str) -> None:
+    """For what could improve a ship: its owner's right, but in a battle that battle's GM's."""
+    battle = tx.battle_of(ship)
+    if battle is None:
+        need_owner(tx, ship, to)
+    else:
+        need_here(tx, ship.name, battle)
+        need_runner(tx, battle, to)
+
+
+def need_pilot_keeper(tx: Tx, pilot: Pilot, to: str) -> None:
+    battles = tx.world.battles_flown_by(pilot.id)
+    if not battles:
+        need_owner(tx, pilot, to)
+        return
+    need_here(tx, pilot.name, tx.battle if tx.battle in battles else battles[0])
+    for battle in battles:
+        need_runner(tx, battle, to)

@@ -1,0 +1,123 @@
+"""Dice in chat: rolls, macros and the log."""
+
+from dataclasses import dataclass
+
+from bot.core import rights, seat
+from bot.core.context import Tx
+from bot.core.events import DiceRolled, decode_events
+from bot.core.paging import Page, page_of
+from bot.rules import dice, limits
+from bot.rules.errors import Refusal
+from bot.rules.text import clean, clip, one_line, pick
+from bot.store import actions, drafts, rolls
+from bot.store.records import Macros
+from bot.store.rolls import LoggedRoll
+
+ROLLS_PAGE = 8
+_LOGGED_WORKING = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled:
+    number: int
+    request: DiceRolled
+    label: str
+    rolls: tuple[dice.Roll, ...]
+
+
+def _without_detail(tx: Tx, text: str) -> str:
+    """A pasted command sends the autocomplete label: the text, a dot, and what its macro stands for."""
+    typed, _, detail = text.rpartition(" · ")
+    saved = seat.macros(tx).values()
+    return typed if typed and any(value.startswith(detail.removesuffix("…")) for value in saved) else text
+
+
+def roll(tx: Tx, text: str, label: str | None, dc: int | None, times: int, secret: bool) -> Rolled:
+    limits.check_figures(dc=dc)
+    label = clean(label, "label", limits.LABEL) if label else ""
+    return _roll(tx, DiceRolled(_without_detail(tx, text), label, dc, times, secret, tx.user))
+
+
+def _roll(tx: Tx, request: DiceRolled) -> Rolled:
+    results = dice.roll(request.dice, tx.dice, seat.macros(tx, request.author), request.times)
+    label = clip(" · ".join(filter(None, (request.label, one_line(results[0].comment)))), 2 * limits.LABEL)
+    why = label if request.dc is None else f"{label}, DC {request.dc}".removeprefix(", ")
+    for result in results:
+        tx.log_roll(why, dice.word(result, _LOGGED_WORKING), result.total, result.d20s, request.secret)
+    tx.announce(request)
+    return Rolled(tx.number, request, label, results)
+
+
+async def roll_again(tx: Tx, number: int) -> Rolled:
+    action = await actions.numbered(tx.session, number)
+    request = decode_events(action.result)[0] if action else None
+    if not isinstance(request, DiceRolled) or (request.secret and request.author != tx.user):
+        raise Refusal("That button is stale: its roll has been erased. Use /roll.")
+    return _roll(tx, request)
+
+
+@dataclass(frozen=True, slots=True)
+class MacroChange:
+    """A macro to replace, or with no dice to remove."""
+
+    name: str
+    old: str | None
+    dice: str | None
+
+
+def _apply(tx: Tx, change: MacroChange) -> None:
+    macros = {name: text for name, text in seat.macros(tx).items() if name != change.name}
+    if change.dice is not None:
+        macros[change.name] = change.dice
+        if len(macros) > limits.MACROS:
+            raise Refusal(f"You may have {limits.MACROS} macros here. /macro remove makes room.")
+        dice.check(change.dice, macros)
+    tx.keep(Macros(tx.user, macros))
+
+
+async def save_macro(tx: Tx, name: str, text: str) -> tuple[MacroChange, str | None]:
+    """Saves a new macro. Replacing one asks first, so that returns a draft to confirm."""
+    name = dice.read_macro_name(name)
+    change = MacroChange(name, seat.macros(tx).get(name), one_line(text))
+    if change.old in (None, change.dice):
+        _apply(tx, change)
+        return change, None
+    dice.check(one_line(text), {**seat.macros(tx), name: one_line(text)})
+    return change, await drafts.save(tx.session, tx.user, change)
+
+
+async def remove_macro(tx: Tx, typed: str) -> tuple[MacroChange, str]:
+    macros = seat.macros(tx)
+    name = pick(typed.partition(" · ")[0], list(macros), str, "macro of yours", "/macro list shows them.")
+    change = MacroChange(name, macros[name], None)
+    return change, await drafts.save(tx.session, tx.user, change)
+
+
+async def confirm_macro(tx: Tx, draft: str) -> MacroChange:
+    change = await drafts.take(tx.session, tx.user, MacroChange, draft)
+    if seat.macros(tx).get(change.name) != change.old:
+        raise Refusal("That button is stale: the macro has changed since. Run the command again.")
+    _apply(tx, change)
+    return change
+
+
+def list_macros(tx: Tx, page: int) -> Page[tuple[str, str]]:
+    return page_of(sorted(seat.macros(tx).items()), page)
+
+
+@dataclass(frozen=True, slots=True)
+class RollLog:
+    page: Page[LoggedRoll]
+    #: How often each d20 face has come up in public. Secret rolls are in no statistic.
+    faces: list[int] | None
+
+
+async def recent(tx: Tx, user: int | None, secret: bool, page: int) -> RollLog:
+    if secret and not rights.is_gm(tx):
+        if user not in (None, tx.user):
+            raise Refusal("Only a GM may see another member's secret rolls. Leave user out to see your own.")
+        user = tx.user
+    channel = tx.caller.channel
+    found = await rolls.recent(tx.session, channel, user, secret, page * ROLLS_PAGE, ROLLS_PAGE + 1)
+    faces = None if secret else await rolls.face_counts(tx.session, channel, user)
+    return RollLog(Page(tuple(found[:ROLLS_PAGE]), page, len(found) > ROLLS_PAGE), faces)

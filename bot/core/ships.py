@@ -1,0 +1,191 @@
+"""The roster's ships."""
+
+from dataclasses import dataclass, field, replace
+
+from bot.core import battles, finding, rights, seat, speeding
+from bot.core.context import Tx
+from bot.core.events import Edited, Ref
+from bot.core.finding import Which
+from bot.core.outcome import Outcome, finish
+from bot.core.paging import Page, page_of
+from bot.core.pilots import owner_for, shown
+from bot.core.seat import Seat
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from bot.rules.ships import Figures, Flight, SagaSheet, figures_of, make_sheet, settled
+from bot.rules.text import clean, fold
+from bot.store.records import Ship
+
+NOBODY = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """What /ship add and /ship edit take. None is "not given"."""
+
+    name: str | None = None
+    figures: Figures = field(default_factory=Figures)
+    pilot: str | None = None
+    hidden: bool | None = None
+    owner: int | None = None
+    no_stock_crew: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    ship: Ship
+    seat: Seat
+    #: A Saga ship's speeds for its next maneuver, and its maximum now.
+    speeds: range
+    maximum: int
+    battle_channel: int | None
+
+
+def card_of(tx: Tx, ship: Ship) -> Card:
+    battle = tx.battle_of(ship)
+    speeds = speeding.legal_speeds(tx, ship) if ship.saga else range(0)
+    most = speeding.maximum(tx, ship) if ship.saga else 0
+    return Card(ship, seat.usual(tx, ship), speeds, most, battle.channel if battle else None)
+
+
+def free_name(tx: Tx, name: str, ship: Ship | None = None) -> str:
+    name = clean(name)
+    on_map = tx.world.ships_in(ship.token.battle) if ship and ship.token else []
+    clashes = {
+        tx.world.ship_names.get(name),
+        *(other.id for other in on_map if fold(other.name) == fold(name)),
+    }
+    if clashes - {None, ship.id if ship else None}:
+        raise Refusal(f"The name {name} is taken. Choose another, such as {name} II, or use /ship edit.")
+    return name
+
+
+def need_room(tx: Tx, more: int) -> None:
+    have = len(tx.world.ship_names.ids)
+    if have + more > limits.SHIPS:
+        raise Refusal(
+            f"A server may have {limits.SHIPS:,} ships; this one has {have:,}, and that would add {more:,}. "
+            "/ship remove makes room."
+        )
+
+
+def _with_pilot(tx: Tx, ship: Ship, typed: str | None) -> Ship:
+    if typed is None:
+        return ship
+    if fold(typed) == NOBODY and tx.world.pilot_names.get(typed) is None:
+        return replace(ship, pilot=None)
+    if not ship.saga:
+        raise Refusal("A spelljammer makes no Pilot checks, so it takes no pilot. Leave pilot out.")
+    pilot = finding.pilot_given(tx, typed)
+    if pilot.owner not in (tx.user, *ship.players) and not rights.is_gm(tx):
+        raise Refusal(f"{pilot.name} is not your pilot. Add their player to the crew first, with /ship crew.")
+    return replace(ship, pilot=pilot.id)
+
+
+def add(tx: Tx, details: Details) -> Card:
+    rights.need_server(tx)
+    need_room(tx, 1)
+    name, owner = free_name(tx, details.name or ""), owner_for(tx, details.owner, tx.user)
+    ship = Ship(tx.session.new_id(), name, owner, make_sheet(details.figures), hidden=bool(details.hidden))
+    ship = tx.keep(_with_pilot(tx, ship, details.pilot))
+    finding.remember(tx, ship if owner == tx.user else None)
+    return card_of(tx, ship)
+
+
+def _figures(tx: Tx, ship: Ship) -> dict[str, str]:
+    pilot = tx.world.pilots.get(ship.pilot or 0)
+    figures = {name: getattr(figures_of(ship.sheet), name) for name in Figures.__slots__}
+    values = {"name": ship.name, **figures, "pilot": pilot.name if pilot else None, "hidden": ship.hidden}
+    return {name: shown(value) for name, value in values.items()}
+
+
+def edit(tx: Tx, which: Which, details: Details) -> tuple[Card, Outcome]:
+    old = ship = finding.ship(tx, which)
+    if details == Details():
+        raise Refusal("Give something to change, such as name, dex, hp or pilot.")
+    rights.need_here(tx, old.name, tx.battle_of(old))
+    if (details.name, details.hidden, details.owner) != (None, None, None):
+        rights.need_owner(tx, old, "rename, hide or show it")
+        ship = replace(
+            old,
+            name=old.name if details.name is None else free_name(tx, details.name, old),
+            hidden=old.hidden if details.hidden is None else details.hidden,
+            owner=owner_for(tx, details.owner, old.owner),
+        )
+        ship = tx.keep(battles.with_pilots(tx, ship) if ship.token and ship.owner != old.owner else ship)
+    if details.figures.given() or details.pilot is not None or details.no_stock_crew:
+        rights.need_keeper(tx, old, "change a ship's figures")
+        sheet = make_sheet(details.figures, old.sheet)
+        if details.no_stock_crew and isinstance(sheet, SagaSheet):
+            sheet = replace(sheet, crew_quality=None)
+        same_kind = sheet.kind == old.sheet.kind
+        if not same_kind and old.token:
+            raise Refusal(
+                "A ship cannot change its kind in a battle. Withdraw it first, with /battle remove."
+            )
+        new = replace(ship, sheet=sheet, flight=settled(sheet, old.flight) if same_kind else Flight())
+        new = _with_pilot(tx, new if new.saga else replace(new, pilot=None), details.pilot)
+        if new.token and not seat.has_own_crew(tx, new) and seat.has_own_crew(tx, ship):
+            new = battles.with_pilots(tx, new)
+        ship = ship if new == ship else tx.put(new)
+    was, now = _figures(tx, old), _figures(tx, ship)
+    tx.announce(
+        Edited(Ref.of(ship), tuple((name, was[name], now[name]) for name in was if was[name] != now[name]))
+    )
+    return card_of(tx, ship), finish(tx, ship)
+
+
+def show(tx: Tx, which: Which) -> Card:
+    ship = finding.ship(tx, which)
+    finding.need_figures(tx, ship)
+    return card_of(tx, ship)
+
+
+def use(tx: Tx, which: str) -> Ship:
+    ship = finding.ship(tx, which)
+    if not rights.may_fly(tx, ship):
+        rights.need_flyer(tx, ship)
+    if ship.npc:
+        raise Refusal(f"{ship.name} is an NPC of this battle: it is yours on its turn, or by name.")
+    finding.remember(tx, ship)
+    return ship
+
+
+def change_crew(tx: Tx, which: str, add: int | None, remove: int | None) -> Ship:
+    ship = finding.ship(tx, which)
+    if add is None and remove is None:
+        finding.need_figures(tx, ship)
+        return ship
+    leaving = add is None and remove == tx.user
+    if not leaving:
+        rights.need_owner(tx, ship, "change its crew")
+    rights.need_here(tx, ship.name, tx.battle_of(ship))
+    if remove is not None and remove not in ship.crew:
+        raise Refusal(f"That member is not in {ship.name}'s crew. /ship show lists who is.")
+    if add in ship.players:
+        raise Refusal(f"That member can already fly {ship.name}.")
+    crew = tuple(user for user in (*ship.crew, add) if user is not None and user != remove)
+    if len(crew) > limits.CREW:
+        raise Refusal(f"A ship may have {limits.CREW} members in its crew.")
+    ship = replace(ship, crew=crew)
+    may_bring_pilots = ship.token and rights.runs(tx, tx.battle_of(ship))
+    return tx.keep(battles.with_pilots(tx, ship) if may_bring_pilots else ship)
+
+
+def removable(tx: Tx, which: Which) -> Ship:
+    ship = finding.ship(tx, which)
+    rights.need_owner(tx, ship, "remove it")
+    if ship.token:
+        raise Refusal(f"{ship.name} is in a battle. Withdraw it first, with /battle remove.")
+    return ship
+
+
+def remove(tx: Tx, which: Which) -> Ship:
+    ship = removable(tx, which)
+    tx.erase((Ship, ship.id))
+    return ship
+
+
+def listing(tx: Tx, search: str, page: int) -> Page[Ship]:
+    rights.need_server(tx)
+    return page_of(finding.roster(tx, search), page)
