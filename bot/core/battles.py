@@ -1,6 +1,6 @@
 """Starting, beginning and ending a battle, and its terrain."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from bot.core import order, rights, seat
@@ -20,7 +20,7 @@ from bot.rules.board import Terrain, TerrainKind
 from bot.rules.deployment import middle_of
 from bot.rules.errors import Refusal
 from bot.rules.hexes import CENTRE, Hex, read_hex
-from bot.rules.text import clean, counted
+from bot.rules.text import clean
 from bot.store.records import Battle, Initiative, Ship
 
 
@@ -66,8 +66,13 @@ def give_initiative(tx: Tx, ships: list[Ship], total: int | None = None) -> None
     tx.announce(InitiativeRolled(tuple(map(Ref.of, ships)), total, check))
 
 
-def begin(tx: Tx) -> Outcome:
+def begin(tx: Tx, id: int | None = None) -> Outcome:
+    """``id`` is the battle that a button was made for."""
     battle = rights.need_battle(tx)
+    if id is not None and (id != battle.id or battle.round):
+        raise Refusal(
+            "That button is stale: its battle has already begun. /battle status shows whose turn it is."
+        )
     rights.need_runner(tx, battle, "begin it")
     if battle.round:
         raise Refusal(f"The battle is already in round {battle.round}. /battle next ends a turn.")
@@ -117,26 +122,18 @@ def release(tx: Tx, ship: Ship) -> None:
         tx.put(replace(ship, token=None, flight=ship.flight.new_scene()))
 
 
-@dataclass(frozen=True, slots=True)
-class Ending:
-    battle: Battle
-    question: str
-
-
-def ask_to_end(tx: Tx) -> Ending:
+def ask_to_end(tx: Tx) -> Table:
     battle = rights.need_battle(tx)
     rights.need_runner(tx, battle, "end it")
-    npcs = sum(ship.npc for ship in tx.world.ships_in(battle.id))
-    gone = f" {counted(npcs, 'NPC ship')} will be gone." if npcs else ""
-    return Ending(battle, f"End {battle.name}? Roster ships keep their damage, and the log is kept.{gone}")
+    return table_of(tx, battle)
 
 
 def end(tx: Tx, battle_id: int) -> Table:
     """Returns the table as it last stood."""
     if tx.battle is None or tx.battle.id != battle_id:
         raise Refusal("That button is stale: the battle is already over.")
-    battle = ask_to_end(tx).battle
-    table = table_of(tx, battle)
+    table = ask_to_end(tx)
+    battle = table.battle
     for ship in table.ships:
         release(tx, ship)
     tx.put(replace(battle, ended=True, waiting=(), closed={}, terrain=(), left=()))

@@ -53,7 +53,7 @@ class Maneuvered:
 
 @dataclass(frozen=True, slots=True)
 class SideChosen:
-    ship: Ref | None
+    ship: Ref
     maneuver: Maneuver
 
 

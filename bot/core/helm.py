@@ -1,17 +1,16 @@
 """The private helm of a Saga ship. Looking rolls nothing and posts nothing."""
 
-import re
 from dataclasses import dataclass, replace
 
 from bot.core import maneuvering, order, seat, speeding
 from bot.core.context import Tx
 from bot.core.offers import SpeedOffer
 from bot.core.outcome import Outcome, Table, table_of
-from bot.core.panels import Moment, Pick, moment_of, ship_at
+from bot.core.panels import NO_ADVICE, Advice, Moment, moment_of, ship_at
 from bot.core.seat import Asked, Seat
 from bot.rules import checks, limits, navigation
 from bot.rules.navigation import Option
-from bot.rules.text import STRAIGHT, one_line
+from bot.rules.text import one_line
 from bot.store import drafts
 from bot.store.records import Ship
 
@@ -26,19 +25,11 @@ class Setting:
     code: str | None = None
     aid: bool = False
     mod: str | None = None
-    picks: tuple[Pick, ...] = ()
-    #: Plain text above the picks.
-    heading: str = ""
+    advice: Advice = NO_ADVICE
 
     @property
     def asked(self) -> Asked:
         return Asked(self.pilot, self.mod, self.aid)
-
-    @property
-    def fixed_mod(self) -> int | None:
-        """The modifier, or None if it is dice, which the odds cannot count before they are rolled."""
-        number = re.fullmatch(r"[+-]?\d{1,9}", (self.mod or "0").translate(STRAIGHT).replace(" ", ""))
-        return int(number[0]) if number else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +60,7 @@ def legal_options(tx: Tx, taken: Seat, ship: Ship, mod: int = 0) -> list[Option]
 async def _show(tx: Tx, setting: Setting, draft: str | None = None) -> Helm:
     ship = ship_at(tx, setting.moment)
     taken = seat.take(tx, ship, setting.asked)
-    limits.check_figures(mod=setting.fixed_mod)
+    limits.check_figures(mod=setting.asked.fixed_mod)
     speeds = speeding.legal_speeds(tx, ship)
     legal = setting.speed in speeds
     return Helm(
@@ -80,22 +71,22 @@ async def _show(tx: Tx, setting: Setting, draft: str | None = None) -> Helm:
         table_of(tx, tx.world.battles[ship.placed.battle]),
         speeds,
         tx.world.table.top_speed,
-        tuple(legal_options(tx, taken, ship, setting.fixed_mod or 0)),
+        tuple(legal_options(tx, taken, ship, setting.asked.fixed_mod or 0)),
         "" if legal else speeding.speed_problem(tx, ship, setting.speed),
         () if legal else tuple(speeding.speed_offers(tx, taken, ship, setting.speed, "")),
     )
 
 
-async def open_for(tx: Tx, ship: Ship, picks: tuple[Pick, ...] = (), heading: str = "") -> Helm:
+async def open_for(tx: Tx, ship: Ship, advice: Advice = NO_ADVICE) -> Helm:
     taken = seat.take(tx, ship)
     order.need_move(tx, ship)
     speeds, flight = speeding.legal_speeds(tx, ship), ship.flight
     wanted = flight.change_to if flight.change_to is not None else flight.speed
     speed = speeds[-1] if flight.boost else min(3 if wanted is None else wanted, speeds[-1])
-    code = picks[0].move if picks else None
+    code = advice.picks[0].move if advice.picks else None
     speed = tx.world.table.by_code[code].speed if code else speed
     pilot = taken.pilot.id if taken.pilot else None
-    return await _show(tx, Setting(moment_of(tx, ship), pilot, speed, code, picks=picks, heading=heading))
+    return await _show(tx, Setting(moment_of(tx, ship), pilot, speed, code, advice=advice))
 
 
 async def _load(tx: Tx, draft: str) -> Setting:
@@ -103,9 +94,7 @@ async def _load(tx: Tx, draft: str) -> Setting:
 
 
 async def set_speed(tx: Tx, draft: str, speed: int) -> Helm:
-    return await _show(
-        tx, replace(await _load(tx, draft), speed=speed, code=None, picks=(), heading=""), draft
-    )
+    return await _show(tx, replace(await _load(tx, draft), speed=speed, code=None, advice=NO_ADVICE), draft)
 
 
 async def choose(tx: Tx, draft: str, code: str) -> Helm:

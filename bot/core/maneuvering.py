@@ -76,14 +76,16 @@ def choose_side(tx: Tx, pin: Pin, side: Side) -> Outcome:
 
 
 async def name_side(tx: Tx, number: int, side: Side) -> Outcome:
-    """The side for a maneuver flown with no ship, where there is nothing to save."""
+    """With no ship there is no state to save, so this tells the maneuver again with its side chosen."""
     action = await actions.numbered(tx.session, number)
     event = decode_events(action.result)[0] if action else None
     if action is None or not isinstance(event, Maneuvered):
         raise Refusal("That button is stale: its maneuver has been erased.")
     if action.member != tx.user and not rights.is_gm(tx):
         raise Refusal("Only the pilot or a GM chooses the side.")
-    tx.announce(SideChosen(None, event.flown[side is Side.RIGHT]))
+    tx.announce(replace(event, flown=(event.flown[side is Side.RIGHT],)))
+    for note in decode_events(action.result)[1:]:
+        tx.announce(note)
     return finish(tx)
 
 

@@ -5,7 +5,7 @@ from bot.core.context import Tx
 from bot.core.finding import Which, is_spelljammer
 from bot.core.helm import Helm
 from bot.core.outcome import Outcome
-from bot.core.panels import Pick
+from bot.core.panels import NO_ADVICE, Advice, Pick
 from bot.core.plotter import Plotter
 from bot.rules import navigation
 from bot.rules.errors import Refusal
@@ -25,10 +25,10 @@ def _ready(tx: Tx, which: Which) -> Ship:
     return ship
 
 
-async def _open(tx: Tx, ship: Ship, picks: tuple[Pick, ...] = (), heading: str = "") -> Helm | Plotter:
+async def _open(tx: Tx, ship: Ship, advice: Advice = NO_ADVICE) -> Helm | Plotter:
     if ship.saga:
-        return await helm.open_for(tx, ship, picks, heading)
-    return await plotter.open_for(tx, jamming.rating(tx, None, None, ship.id), picks, heading)
+        return await helm.open_for(tx, ship, advice)
+    return await plotter.open_for(tx, jamming.rating(tx, None, None, ship.id), advice)
 
 
 async def open_helm(tx: Tx, which: Which = None) -> Helm | Plotter:
@@ -85,12 +85,13 @@ async def find_way(tx: Tx, to: str, facing: Facing | None, which: Which) -> Helm
         )
         rule = f"MC {sheet.mc.value} cannot turn tightly enough on SR {sheet.sr}"
     if found:
-        return await _open(tx, ship, picks, f"The way to {place}:")
+        return await _open(tx, ship, Advice(f"The way to {place}:", picks))
     if there:
         rule = f"it can end there only facing {listed((f.name for f in sorted(there)), 'or')}"
     elif (distance := start.hex.distance(goal)) > furthest:
         rule = f"that is {counted(distance, 'hex')} away, and it can cover {furthest} this turn"
-    return await _open(tx, ship, picks, f"{ship.name} cannot reach {place}: {rule}. The nearest it can do:")
+    heading = f"{ship.name} cannot reach {place}: {rule}. The nearest it can do:"
+    return await _open(tx, ship, Advice(heading, picks))
 
 
 def _reason(end: Pose, target: Ship) -> str:
@@ -114,4 +115,4 @@ async def chase(tx: Tx, typed: str, which: Which) -> Helm | Plotter:
         reach = reach_of(ship)
         ends = navigation.best_poses(reach, target.placed.pose, PICKS)
         picks = [Pick(_path_to(reach, end), _reason(end, target)) for end in ends]
-    return await _open(tx, ship, tuple(picks), f"Best moves against {target.name}:")
+    return await _open(tx, ship, Advice(f"Best moves against {target.name}:", tuple(picks), target.id))

@@ -17,6 +17,18 @@ class Pick:
 
 
 @dataclass(frozen=True, slots=True)
+class Advice:
+    """The navigator's answer: a heading in plain text, its moves, and the ship that they bear on."""
+
+    heading: str = ""
+    picks: tuple[Pick, ...] = ()
+    target: int | None = None
+
+
+NO_ADVICE = Advice()
+
+
+@dataclass(frozen=True, slots=True)
 class Moment:
     """The ship, the turn and the rules as they stood when a panel was opened."""
 

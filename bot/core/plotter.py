@@ -6,7 +6,7 @@ from bot.core import finding, jamming, order
 from bot.core.context import Tx
 from bot.core.jamming import Rating
 from bot.core.outcome import Outcome, Table, finish, table_of
-from bot.core.panels import Moment, Pick, moment_of, ship_at
+from bot.core.panels import NO_ADVICE, Advice, Moment, moment_of, ship_at
 from bot.rules import limits, turning
 from bot.rules.errors import Refusal
 from bot.rules.turning import MC
@@ -21,9 +21,7 @@ class Plot:
     sr: int
     moment: Moment | None
     path: str = ""
-    picks: tuple[Pick, ...] = ()
-    #: Plain text above the picks.
-    heading: str = ""
+    advice: Advice = NO_ADVICE
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +48,12 @@ async def _show(tx: Tx, plot: Plot, rated: Rating, draft: str | None = None) -> 
     return Plotter(draft, plot, rated, table_of(tx, battle) if battle else None)
 
 
-async def open_for(tx: Tx, rated: Rating, picks: tuple[Pick, ...] = (), heading: str = "") -> Plotter:
+async def open_for(tx: Tx, rated: Rating, advice: Advice = NO_ADVICE) -> Plotter:
     if rated.ship is not None:
         order.need_move(tx, rated.ship)
     moment = moment_of(tx, rated.ship) if rated.ship else None
     return await _show(
-        tx, Plot(rated.mc, rated.sr, moment, picks[0].move if picks else "", picks, heading), rated
+        tx, Plot(rated.mc, rated.sr, moment, advice.picks[0].move if advice.picks else "", advice), rated
     )
 
 
@@ -80,7 +78,7 @@ async def step(tx: Tx, draft: str, letter: str) -> Plotter:
 
 async def choose(tx: Tx, draft: str, pick: int) -> Plotter:
     plot = await drafts.load(tx.session, tx.user, Plot, draft)
-    return await _show(tx, replace(plot, path=plot.picks[pick].move), _rating(tx, plot), draft)
+    return await _show(tx, replace(plot, path=plot.advice.picks[pick].move), _rating(tx, plot), draft)
 
 
 async def fly(tx: Tx, draft: str) -> Outcome:

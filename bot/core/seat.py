@@ -1,5 +1,6 @@
 """Who is flying what, and the Pilot check that they roll."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from bot.rules import checks, dice, limits
 from bot.rules.checks import Check, Flyer, Odds, Term, Terms
 from bot.rules.errors import Refusal
 from bot.rules.ships import CrewQuality, Flight, SagaSheet, templates
+from bot.rules.text import STRAIGHT
 from bot.store.records import Pilot, Ship
 
 #: Characters for the dice of a modifier or an amount.
@@ -26,6 +28,12 @@ class Asked:
     take10: bool | None = None
     net: int | None = None
     trained: bool | None = None
+
+    @property
+    def fixed_mod(self) -> int | None:
+        """``mod`` as a number, or None if it is dice, which odds cannot count before they are rolled."""
+        number = re.fullmatch(r"[+-]?\d{1,9}", (self.mod or "0").translate(STRAIGHT).replace(" ", ""))
+        return int(number[0]) if number else None
 
 
 AS_STORED = Asked()

@@ -15,6 +15,11 @@ def settings(tx: Tx) -> Settings:
     return tx.world.settings
 
 
+def own_settings(tx: Tx) -> Settings:
+    rights.need_server(tx)
+    return tx.world.settings
+
+
 def change_settings(
     tx: Tx, gm_role: int | None, clear_role: bool, change_dc: int | None, change_step: int | None
 ) -> Settings:

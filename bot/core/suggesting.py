@@ -71,8 +71,14 @@ def teams(tx: Tx) -> tuple[str, ...]:
     return tx.battle.teams if tx.battle else ()
 
 
-def macros(tx: Tx) -> dict[str, str]:
-    return dict(seat.macros(tx))
+def macros(tx: Tx, typed: str) -> dict[str, str]:
+    """The typed text with its last word completed to each macro, and that macro's dice."""
+    last = re.search(r"(?:[^\W\d]\w*)?$", typed)
+    assert last is not None
+    before, start = typed[: last.start()], last[0].lower()
+    if before.strip() and not re.search(r"[-+*/(,]\s*$", before):
+        return {}
+    return {before + name: dice for name, dice in sorted(seat.macros(tx).items()) if name.startswith(start)}
 
 
 def _fits(maneuver: Maneuver, typed: str) -> bool:
@@ -86,9 +92,7 @@ def _fits(maneuver: Maneuver, typed: str) -> bool:
     return all(word in f"{code} {maneuver.words.lower()}" for word in typed.split())
 
 
-def maneuvers(
-    tx: Tx, typed: str, which: str | None, asked: Asked, mod: int
-) -> list[tuple[Maneuver, Odds | None]]:
+def maneuvers(tx: Tx, typed: str, which: str | None, asked: Asked) -> list[tuple[Maneuver, Odds | None]]:
     """The best matches among what the ship may fly now. With no one ship to go by, there are no odds."""
     table = tx.world.table
     speeds, usual = range(table.top_speed + 1), 3
@@ -100,7 +104,7 @@ def maneuvers(
                 speeds = speeding.legal_speeds(tx, ship)
                 usual = usual if ship.flight.speed is None else ship.flight.speed
             taken = seat.look(tx, ship, asked)
-    modifier = checks.net(taken.terms(maneuver=True, mod=mod)) if taken else 0
+    modifier = checks.net(taken.terms(maneuver=True, mod=asked.fixed_mod or 0)) if taken else 0
     nearest_first = sorted(speeds, key=lambda speed: (abs(speed - usual), -speed))
     fitting = (m for speed in nearest_first for m in table.at_speed(speed) if not typed or _fits(m, typed))
     return [(m, checks.odds(m.dc, modifier, taken.trained) if taken else None) for m in islice(fitting, MOST)]

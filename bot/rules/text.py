@@ -28,6 +28,11 @@ def escape(text: str) -> str:
     return _LIVE.sub("\\g<0>\u200b", _MARKDOWN.sub(r"\\\g<0>", text))
 
 
+def plain(markdown: str) -> str:
+    """The bot's own markdown as text for a file: marks go, and escaped characters come back."""
+    return re.sub(r"\\(.)|\*\*|`|\u200b|-# ", lambda found: found[1] or "", markdown)
+
+
 def one_line(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub("", " ".join(text.split())).split())
 

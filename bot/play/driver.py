@@ -1,0 +1,220 @@
+"""The one place that drives simcord. It also holds the bot to the limits that simcord does not check."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import discord
+import simcord
+from simcord.builders import ChannelHandle
+
+from bot.client import Hexhelm
+from bot.play.lines import Mistyped, read_line
+from bot.store.database import Database
+from bot.store.engine import Location
+
+GM = "GM"
+DM = "dm"
+_FILE_BYTES = 10 * 1024 * 1024
+
+
+class BadReply(Exception):
+    """The bot did something that Discord would not accept."""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+    alt: str | None
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str
+    private: bool
+    #: Buttons and menus, as Discord has them.
+    controls: tuple[dict[str, Any], ...]
+    files: tuple[File, ...]
+    pings: tuple[int, ...]
+    message: simcord.ResponseMessage
+
+    @property
+    def buttons(self) -> dict[str, bool]:
+        """Each label, and whether it can be pressed."""
+        return {c["label"]: not c.get("disabled") for c in self.controls if "label" in c}
+
+    @property
+    def menu_items(self) -> list[tuple[str, dict[str, Any]]]:
+        """Each menu's id with each of its items."""
+        return [(c["custom_id"], item) for c in self.controls for item in c.get("options", ())]
+
+    def find(self, label: str) -> tuple[str, str | None] | None:
+        """The id of the closest button with this in its label, or of a menu and the item that it means."""
+        wanted = label.lower()
+        if buttons := [c for c in self.controls if wanted in c.get("label", "").lower()]:
+            return min(buttons, key=lambda button: len(button["label"]))["custom_id"], None
+        for menu, item in self.menu_items:
+            if wanted == item["value"].lower() or item["label"].lower().startswith(wanted):
+                return menu, item["value"]
+        return None
+
+
+@dataclass(frozen=True)
+class Answer:
+    posts: tuple[Post, ...]
+    result: simcord.InteractionResult
+
+    @property
+    def last(self) -> Post:
+        return self.posts[-1]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(post.text for post in self.posts)
+
+    @property
+    def fields(self) -> list[str]:
+        """The names of a form's fields, if the answer is a form."""
+        return [row["component"]["custom_id"] for row in (self.result.modal or {}).get("components", ())]
+
+
+class Simulator:
+    """A server with a GM. Members and channels appear when they are first named."""
+
+    def __init__(self, env: simcord.Env, make_bot: Callable[[], Hexhelm]) -> None:
+        self.env = env
+        self._make_bot = make_bot
+        self.guild = env.create_guild("Hexhelm")
+        self.channels = {"table": self.guild.create_text_channel("table")}
+        role = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.members = {GM: self.guild.add_member(env.create_user(GM), roles=[role])}
+
+    @property
+    def bot(self) -> Hexhelm:
+        assert isinstance(self.env.bot, Hexhelm)
+        return self.env.bot
+
+    def member(self, name: str) -> simcord.MemberActor:
+        name = next((known for known in self.members if known.lower() == name.lower()), name)
+        if name not in self.members:
+            self.members[name] = self.guild.add_member(self.env.create_user(name))
+        return self.members[name]
+
+    def channel(self, name: str) -> ChannelHandle:
+        """``table/side`` is a thread of ``table``."""
+        if name not in self.channels:
+            parent, _, thread = name.rpartition("/")
+            if parent:
+                made = self.env.backend.create_thread(self.channel(parent).id, thread, self.members[GM].id)
+                self.channels[name] = ChannelHandle(self.env, self.guild, made)
+            else:
+                self.channels[name] = self.guild.create_text_channel(name)
+        return self.channels[name]
+
+    async def restart(self) -> None:
+        await self.env.restart_bot(self._make_bot())
+
+    def _read(self, line: str) -> tuple[str, dict[str, Any]]:
+        return read_line(line, self.bot.tree, lambda name: self.member(name.lstrip("@")), self._role)
+
+    def _role(self, name: str) -> object:
+        name = name.lstrip("@")
+        return self.guild.roles.get(name) or self.guild.create_role(name)
+
+    async def say(self, who: str, line: str, where: str = "table", /, **more: Any) -> Answer:
+        """Run a command as it would be typed. ``more`` are options given as values."""
+        name, options = self._read(line)
+        member = self.member(who)
+        await self.env.settle()
+        if where == DM:
+            return self._answer(await member.user.slash(name, **options, **more))
+        return self._answer(await member.slash(self.channel(where), name, **options, **more))
+
+    async def suggest(self, who: str, line: str, option: str, where: str = "table") -> dict[str, str]:
+        """The labels that autocomplete offers for one option of a typed line, with their values."""
+        name, options = self._read(line)
+        typed = options.pop(option, "")
+        choices = await self.member(who).autocomplete(self.channel(where), name, option, typed, **options)
+        _demand(len(choices) <= 25, "more than 25 choices")
+        _demand(
+            all(0 < len(c[part]) <= 100 for c in choices for part in ("name", "value")), "a choice too long"
+        )
+        return {choice["name"]: choice["value"] for choice in choices}
+
+    def _actor(self, who: str, channel: int) -> Any:
+        member = self.member(who)
+        return member.user if self.env.backend.get_channel(channel).guild_id is None else member
+
+    async def press(self, who: str, post: Post, label: str) -> Answer:
+        actor, found = self._actor(who, post.message.channel_id), post.find(label)
+        if found is None:
+            raise Mistyped(f"There is nothing called “{label}” to press.")
+        id, item = found
+        if item is None:
+            return self._answer(await actor.click(post.message, custom_id=id))
+        return self._answer(await actor.select(post.message, [item], custom_id=id))
+
+    async def fill(self, who: str, form: Answer, *values: str) -> Answer:
+        answers = dict(zip(form.fields, values, strict=True))
+        return self._answer(await self.member(who).submit_modal(form.result, answers))
+
+    def _answer(self, result: simcord.InteractionResult) -> Answer:
+        self.env.raise_errors()
+        messages = [message for message in (result.response, *result.followups) if message]
+        waiting = result.deferred and any(message.flags.loading for message in messages)
+        _demand(result.acknowledged and not waiting and bool(messages or result.modal), "no answer")
+        return Answer(tuple(map(self._post, messages)), result)
+
+    def _post(self, message: simcord.ResponseMessage) -> Post:
+        backend = self.env.backend
+        stored = backend.get_message(message.channel_id, message.id)
+        files = tuple(
+            File(each["filename"], backend.cdn.get(each["url"]) or b"", each["description"])
+            for each in stored.attachments
+        )
+        rows = [row["components"] for row in message.components]
+        controls = tuple(control for row in rows for control in row)
+        ids = [control["custom_id"] for control in controls]
+        _demand(0 < len(message.content.encode("utf-16-le")) <= 4000, "a message empty or too long")
+        _demand(len(rows) <= 5 and all(len(row) <= 5 for row in rows), "too many buttons")
+        _demand(len(set(ids)) == len(ids) and all(len(id) <= 100 for id in ids), "a repeated or long id")
+        _demand(all(0 < len(file.data) <= _FILE_BYTES for file in files), "a file empty or too large")
+        pictures = [file for file in files if file.name.endswith((".png", ".gif"))]
+        _demand(all(0 < len(file.alt or "") <= 1024 for file in pictures), "a picture without alt text")
+        _demand(not stored.mention_everyone and not stored.ping_role_ids, "a ping for a role or everyone")
+        return Post(message.content, message.ephemeral, controls, files, tuple(stored.ping_user_ids), message)
+
+
+def _demand(met: bool, fault: str) -> None:
+    if not met:
+        raise BadReply(f"The bot gave {fault}.")
+
+
+@asynccontextmanager
+async def simulate(
+    location: Location, dice: Random | None = None, reads_chat: bool = False
+) -> AsyncIterator[Simulator]:
+    databases: list[Database] = []
+    intents = discord.Intents(guilds=True, guild_messages=reads_chat, message_content=reads_chat)
+
+    class Simulated(Hexhelm):
+        async def setup_hook(self) -> None:
+            await self.core.database.open()
+            await super().setup_hook()
+
+    def make_bot() -> Hexhelm:
+        databases.append(Database(location))
+        return Simulated(databases[-1], dice=dice, shard_count=1, intents=intents)
+
+    try:
+        async with simcord.run(make_bot(), settle_timeout=30) as env:
+            simulator = Simulator(env, make_bot)
+            await env.settle()
+            yield simulator
+    finally:
+        # simcord never closes the bot.
+        for database in databases:
+            await database.close()

@@ -1,0 +1,38 @@
+"""The scratch table, and the characters and ships that it starts with."""
+
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from random import Random
+
+from bot.play.driver import GM, Simulator, simulate
+
+FIRST_PLAYER = "Player1"
+#: Red Five's modifier is −1, so 3-05L has to be rolled.
+_STOCK = (
+    (FIRST_PLAYER, "/pilot add name:Rookie skill:2 trained:True"),
+    (
+        FIRST_PLAYER,
+        "/ship add name:Red Five size:Gargantuan dex:14 max_speed:4 hp:120 dr:10 shields:15 threshold:46",
+    ),
+    (FIRST_PLAYER, "/ship add name:Dragonfly mc:C sr:5 hp:10"),
+    ("Player2", "/pilot add name:Veteran skill:9 trained:True"),
+    ("Player2", "/ship add name:Gold Two template:Y-wing"),
+    ("Player2", "/ship add name:Hammership mc:D sr:4 hp:60"),
+    (GM, "/ship add name:Black Two template:TIE interceptor crew_quality:skilled hidden:True"),
+)
+CAST = (
+    "Player1 has Red Five and the spelljammer Dragonfly, Player2 has Gold Two and Hammership, "
+    "and GM has Black Two."
+)
+
+
+@asynccontextmanager
+async def stocked_table(seed: int | None, reads_chat: bool = False) -> AsyncIterator[Simulator]:
+    with tempfile.TemporaryDirectory(prefix="hexhelm-") as folder:
+        dice = None if seed is None else Random(seed)
+        async with simulate(Path(folder) / "play.db", dice, reads_chat) as table:
+            for who, line in _STOCK:
+                await table.say(who, line, "set-up")
+            yield table

@@ -1,0 +1,160 @@
+"""Playing in a terminal: commands from arguments, a pipe or a prompt."""
+
+import asyncio
+import contextlib
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+import simcord
+from rich.console import Console
+from rich.panel import Panel
+from rich.text import Text
+
+from bot.play.driver import Answer, File, Post, Simulator
+from bot.play.lines import Mistyped
+from bot.play.stock import CAST, FIRST_PLAYER, stocked_table
+
+GUIDE = f"""\
+{CAST}
+  /maneuver 3-05L      any command, with options as name:value; /help lists them
+  press End turn       press a button, or pick from a menu (press 3-05L)
+  fill 5               answer a form: answers split by |, or @file for a file's text
+  as GM                switch player
+  in side-room         switch channel
+  quit"""
+_MARKS = re.compile(r"\\(.)|(\*\*|~~|```\n?|`)|(?:^-# )|\u200b", re.MULTILINE)
+_STYLES = {"**": "bold", "~~": "strike", "`": "cyan"}
+
+
+class Terminal:
+    def __init__(self, table: Simulator, pictures: Path, console: Console) -> None:
+        self.table = table
+        self.pictures = pictures
+        self.console = console
+        self.who, self.where = FIRST_PLAYER, "table"
+        self.form: Answer | None = None
+        #: By message, with who and where.
+        self.posts: dict[int, tuple[str, str, Post]] = {}
+
+    async def run(self, line: str) -> bool:
+        """Returns whether the line could be sent."""
+        try:
+            await self._run(line.strip())
+        except (Mistyped, simcord.SetupError, OSError) as error:
+            self.console.print(Text(str(error), "red"))
+            return False
+        return True
+
+    async def _run(self, line: str) -> None:
+        verb, _, rest = line.partition(" ")
+        match verb.lower():
+            case "" | "#":
+                pass
+            case "as" if rest:
+                self.who = self.table.member(rest.strip()).name
+            case "in" if rest:
+                self.where = rest.strip().lstrip("#")
+            case "press" if rest:
+                self._show(await self.table.press(self.who, self._post_with(rest.strip()), rest.strip()))
+            case "fill":
+                self._show(await self._fill(rest))
+            case "help" | "?":
+                self.console.print(Text(GUIDE))
+            case _:
+                self._show(await self.table.say(self.who, line, self.where))
+
+    def _post_with(self, label: str) -> Post:
+        for who, where, post in reversed(self.posts.values()):
+            if where == self.where and (who == self.who or not post.private) and post.find(label):
+                return post
+        raise Mistyped(f"There is nothing called “{label}” for {self.who} to press.")
+
+    async def _fill(self, text: str) -> Answer:
+        if self.form is None:
+            raise Mistyped("No form is open.")
+        typed = [value.strip() for value in text.split("|", len(self.form.fields) - 1)]
+        if len(typed) != len(self.form.fields):
+            raise Mistyped(f"The form asks for {' | '.join(self.form.fields)}.")
+        return await self.table.fill(self.who, self.form, *map(_answer, typed))
+
+    def _show(self, answer: Answer) -> None:
+        self.form = answer if answer.fields else None
+        if self.form:
+            self.console.print(Text(f"A form opens. Answer with: fill {' | '.join(answer.fields)}"))
+        for post in answer.posts:
+            self.posts.pop(post.message.id, None)
+            self.posts[post.message.id] = self.who, self.where, post
+            body = self._styled(post.text)
+            for file in post.files:
+                body.append(f"\n📎 {self._save(file)}", "green")
+            for _, item in post.menu_items:
+                body.append(f"\n  {item['value']:6} {item['label']}", "blue")
+            for number, (label, lit) in enumerate(post.buttons.items()):
+                body.append(" " if number else "\n").append(
+                    f"[{label}]" if lit else f"({label})", "bold blue" if lit else "dim"
+                )
+            title = f"Hexhelm, only to {self.who}" if post.private else "Hexhelm"
+            self.console.print(Panel(body, title=Text(title), title_align="left", expand=False))
+
+    def _styled(self, markdown: str) -> Text:
+        names = {f"<@{member.id}>": f"@{name}" for name, member in self.table.members.items()}
+        names |= {f"<#{channel.id}>": f"#{name}" for name, channel in self.table.channels.items()}
+        names |= {f"<@&{role.id}>": f"@{name}" for name, role in self.table.guild.roles.items()}
+        markdown = re.sub(r"<[@#]&?\d+>|<t:\d+:R> ", lambda found: names.get(found[0], ""), markdown)
+        text, marks, start = Text(), set[str](), 0
+        for found in _MARKS.finditer(markdown):
+            text.append(
+                markdown[start : found.start()] + (found[1] or ""), " ".join(_STYLES[m] for m in marks)
+            )
+            marks ^= {found[2]} & _STYLES.keys()
+            # Where there are no styles, a dropped die must still look dropped.
+            if found[2] == "~~" and not self.console.is_terminal:
+                text.append("~")
+            start = found.end()
+        return text.append(markdown[start:])
+
+    def _save(self, file: File) -> Path:
+        self.pictures.mkdir(parents=True, exist_ok=True)
+        path = next(
+            p for number in count(1) if not (p := self.pictures / f"{number:03}-{file.name}").exists()
+        )
+        path.write_bytes(file.data)
+        return path
+
+
+def _answer(typed: str) -> str:
+    return Path(typed[1:]).read_text("utf-8-sig", "replace") if typed.startswith("@") else typed
+
+
+def _prompts(terminal: Terminal) -> Iterator[str]:
+    with contextlib.suppress(ImportError):
+        import readline  # noqa: F401 (importing it gives the prompt its history)
+    terminal.console.print(Text(GUIDE))
+    with contextlib.suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield input(f"{terminal.who}> ")
+
+
+async def _play(lines: list[str], seed: int | None, pictures: Path) -> bool:
+    sent = True
+    async with stocked_table(seed) as table:
+        terminal = Terminal(table, pictures, Console())
+        prompting = not lines and sys.stdin.isatty()
+        source: Iterable[str] = _prompts(terminal) if prompting else lines or sys.stdin
+        for line in source:
+            if line.strip().lower() in ("quit", "exit"):
+                break
+            if not prompting and line.strip():
+                terminal.console.print(Text(f"{terminal.who}> {line.strip()}", "bold"))
+            sent &= await terminal.run(line)
+    return sent or prompting
+
+
+def play(lines: list[str], seed: int | None, pictures: Path) -> bool:
+    """Returns whether every line could be sent."""
+    # Not asyncio.run, whose handler for Ctrl+C would leave the prompt waiting.
+    with contextlib.closing(asyncio.new_event_loop()) as loop:
+        return loop.run_until_complete(_play(lines, seed, pictures))

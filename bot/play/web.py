@@ -1,0 +1,82 @@
+"""Playing in simcord's Discord-like page, on loopback."""
+
+import asyncio
+import webbrowser
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import discord
+import simcord
+
+from bot.play.driver import GM, Simulator
+from bot.play.lines import Mistyped
+from bot.play.stock import CAST, FIRST_PLAYER, stocked_table
+
+_WELCOME = (
+    f"Welcome. {CAST} Switch between them in the page's settings.\n"
+    "Try `/maneuver 3-05L`, `/turn MC:C` or `/help`: pick the command from the list, or type it and send."
+)
+
+
+async def _when_free(operation: Callable[[], Awaitable[object]]) -> None:
+    """simcord does one thing at a time, and the page may be in the middle of one."""
+    while True:
+        try:
+            await operation()
+        except simcord.SetupError as error:
+            if "overlap" not in str(error):
+                raise
+            await asyncio.sleep(0.02)
+        else:
+            return
+
+
+async def answer_chat(table: Simulator, who: str, text: str) -> None:
+    """The page sends a command that was not picked from its list as plain chat. Run it all the same."""
+    try:
+        if not text.startswith("/"):
+            raise Mistyped("I answer commands, which start with a slash. Try /help.")
+        if "file:" in text.lower():
+            raise Mistyped("To attach a file, pick the command from the list as you type it.")
+        await _when_free(lambda: table.say(who, text))
+    except (Mistyped, simcord.SetupError) as error:
+        await _announce(table, str(error))
+
+
+async def _announce(table: Simulator, text: str) -> None:
+    backend = table.env.backend
+    backend.create_message(table.channel("table").id, backend.bot_user.id, text[:2000])
+    await _when_free(table.env.settle)
+
+
+async def serve(seed: int | None, port: int | None, open_browser: bool) -> None:
+    async with stocked_table(seed, reads_chat=True) as table:
+        chat: asyncio.Queue[discord.Message] = asyncio.Queue()
+
+        async def on_message(message: discord.Message) -> None:
+            if not message.author.bot:
+                chat.put_nowait(message)
+
+        table.bot.add_listener(on_message)
+        await _announce(table, _WELCOME)
+        viewers = [table.member(name) for name in (FIRST_PLAYER, "Player2", GM)]
+        async with table.env.preview(
+            table.channel("table"), viewers=viewers, layout="channel", port=port
+        ) as page:
+            print(f"Open {page.url}\nCtrl+C stops it.", flush=True)
+            if open_browser:
+                await asyncio.to_thread(webbrowser.open, page.url)
+
+            async def relay() -> None:
+                while True:
+                    message = await chat.get()
+                    await answer_chat(table, message.author.name, message.content.strip())
+                    await _when_free(page.refresh)
+
+            relaying = asyncio.create_task(relay())
+            try:
+                await page.wait_closed()
+            finally:
+                relaying.cancel()
+                with suppress(asyncio.CancelledError):
+                    await relaying

@@ -1,0 +1,1 @@
+"""Replies, buttons and forms, and the one error handler."""

@@ -1,0 +1,111 @@
+"""An outcome as a public post: its words, its picture and the buttons for what comes next."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from discord import ButtonStyle
+
+from bot.core import events as e
+from bot.core import order
+from bot.core.offers import HelmOffer, SideOffer
+from bot.core.outcome import Outcome, Table
+from bot.draw.picture import Picture
+from bot.draw.turns import course_chart
+from bot.rules.maneuvers import Side
+from cogs.ui.controls import Control, offer_buttons, turn_buttons
+from cogs.ui.maps import map_of
+from cogs.ui.reply import Button, Reply
+from cogs.ui.words.battle import whose_turn
+from cogs.ui.words.events import net_change, tell, tell_briefly
+
+#: Events that change nothing on the map.
+_UNSEEN = e.Checked | e.SpeedTried | e.Note | e.TurnEnded | e.BattleStarted
+
+
+def post(outcome: Outcome) -> Reply:
+    table = outcome.table
+    lines = _undo_lines(outcome) if outcome.undone else tell(outcome.events)
+    picture: Callable[[], Picture] | None = None
+    rows = [_side_buttons(outcome)]
+    if table is None:
+        for event in outcome.events:
+            if isinstance(event, e.Turned):
+                lines.insert(len(tell([event])), net_change(event.course.path))
+                hidden = event.ship is not None and event.ship.hidden
+                picture = partial(course_chart, event.mc, event.course, None if hidden else event.sr)
+        return Reply("\n".join(lines), rows=rows, picture=picture)
+
+    battle = table.battle
+    ended_turn = any(isinstance(event, e.TurnEnded) for event in outcome.events)
+    if outcome.new_turn or ended_turn or outcome.undone or not battle.round:
+        lines.append(whose_turn(table))
+        rows.append(turn_buttons(table))
+    elif not rows[0]:
+        rows.append(_next_buttons(outcome, table))
+    if outcome.pings:
+        lines.append(" ".join(f"<@{user}>" for user in outcome.pings))
+    if outcome.new_turn or not all(isinstance(event, _UNSEEN) for event in outcome.events):
+        picture = _map(outcome, table)
+    return Reply("\n".join(lines), rows=rows, picture=picture, pings=outcome.pings)
+
+
+def closing(panel: str, outcome: Outcome) -> Reply:
+    """Close the private panel that was pressed, and post its outcome for all."""
+    return Reply(panel, private=True, replaces=True, then=post(outcome))
+
+
+def with_button(reply: Reply, button: Button) -> Reply:
+    return replace(reply, rows=[[button], *reply.rows])
+
+
+def _undo_lines(outcome: Outcome) -> list[str]:
+    undone: list[e.Event] = list(outcome.undone)
+    only = next((event.ship for event in outcome.events if isinstance(event, e.Undone)), None)
+    if only is not None:
+        undone = [event for event in undone if getattr(event, "ship", None) == only]
+    rolled = any(getattr(event, "attempt", None) or getattr(event, "check", None) for event in undone)
+    told = [
+        f"> {line}" for line in tell_briefly([event for event in undone if not isinstance(event, e.Note)])
+    ]
+    return ["↩️ **Undone:**", *told, *["-# The roll stays in the log."] * rolled]
+
+
+def _side_buttons(outcome: Outcome) -> list[Button]:
+    if outcome.ship is not None:
+        return offer_buttons(SideOffer(outcome.ship)) if outcome.ship.flight.pending else []
+    return [
+        Button(
+            f"{side.name.title()}: {flown.code}",
+            Control.NAME_SIDE.id(outcome.number, side.value),
+            ButtonStyle.primary,
+        )
+        for event in outcome.events
+        if isinstance(event, e.Maneuvered) and len(event.flown) == 2
+        for side, flown in zip(Side, event.flown, strict=True)
+    ]
+
+
+def _next_buttons(outcome: Outcome, table: Table) -> list[Button]:
+    """After a ship's own move or speed action: its helm, or the end of its turn."""
+    ship, battle = outcome.ship, table.battle
+    acted = any(isinstance(event, e.Move | e.SpeedTried) for event in outcome.events)
+    if ship is None or not acted or ship.id not in battle.waiting:
+        return []
+    if not order.has_moved(battle, ship):
+        return offer_buttons(HelmOffer(ship.id))
+    return [Button("End turn", Control.END_TURN.id(battle.revision, ship.id), ButtonStyle.primary)]
+
+
+def _map(outcome: Outcome, table: Table) -> Callable[[], Picture]:
+    if not table.battle.round:
+        return map_of(table)
+    moved = [event.ship.id for event in outcome.events if isinstance(event, e.Move) and event.ship]
+    ids = dict.fromkeys(moved or ([outcome.ship.id] if outcome.ship else []))
+    ships = [ship for ship in table.ships if ship.id in ids]
+    return map_of(
+        table,
+        (*table.in_the_action, *ships)
+        if outcome.new_turn and len(ships) != 1
+        else (*ships, *table.in_the_action),
+    )

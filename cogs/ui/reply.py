@@ -1,0 +1,66 @@
+"""What a cog returns: a message or a form, as plain values."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from discord import ButtonStyle
+
+from bot.draw.picture import Picture
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    id: str
+    style: ButtonStyle = ButtonStyle.secondary
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    label: str
+    value: str
+    description: str | None = None
+    chosen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    placeholder: str
+    id: str
+    items: Sequence[Item]
+
+
+Row = Sequence[Button | Menu]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    #: Markdown. What does not fit in one message goes on in the next.
+    text: str
+    private: bool = False
+    rows: Sequence[Row] = ()
+    #: Called in a thread, once the action is saved.
+    picture: Callable[[], Picture] | None = None
+    file: tuple[str, bytes] | None = None
+    pings: Sequence[int] = ()
+    #: Whether this takes the place of the message whose button was pressed.
+    replaces: bool = False
+    #: A new message to send afterwards.
+    then: "Reply | None" = None
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    label: str
+    placeholder: str | None = None
+    long: bool = False
+    required: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    title: str
+    id: str
+    fields: Sequence[Field]

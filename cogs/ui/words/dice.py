@@ -1,0 +1,49 @@
+"""Rolls, their log and their fairness in words."""
+
+from collections.abc import Sequence
+
+from bot.core.rolling import Rolled
+from bot.rules import dice, fairness
+from bot.rules.text import clip, counted, escape, figure
+from bot.store.rolls import LoggedRoll
+from cogs.ui.message import LENGTH, length
+from cogs.ui.words.checks import verdict
+
+
+def roll_text(rolled: Rolled, user: int) -> str:
+    """Always one message: the dice give way, never the totals."""
+    dc, rolls = rolled.request.dc, rolled.rolls
+    head = f"🎲 <@{user}> rolls{' in secret' * rolled.request.secret}"
+    results = [f"**{figure(r.total)}**" + ("" if dc is None else f" {verdict(r.total - dc)}") for r in rolls]
+    label = clip(rolled.label, 400 if len(rolls) == 1 else 200)
+    head += f" **{escape(label)}**" * bool(label) + ("" if dc is None else f" (DC {figure(dc)})")
+    room = (LENGTH - 20 - length(head) - sum(length(result) + 4 for result in results)) // len(rolls)
+    while True:
+        workings = [dice.word(roll, room) if room >= 24 else "…" for roll in rolls]
+        if len(rolls) == 1:
+            text = f"{head}: {results[0]}\n{workings[0]}"
+        else:
+            text = "\n".join((f"{head}:", *map(" ← ".join, zip(results, workings, strict=True))))
+        if length(text) <= LENGTH or room < 24:
+            return text
+        room //= 2
+
+
+def log_line(roll: LoggedRoll) -> str:
+    label = f" {escape(clip(roll.label, 100))}:" if roll.label else ""
+    return f"<t:{roll.at}:R> <@{roll.member}>{label} **{figure(roll.total)}** ← {roll.working}"
+
+
+def fairness_sentence(counts: Sequence[int]) -> str:
+    total = sum(counts)
+    if not total:
+        return "No d20 has been rolled in public here yet."
+    average = sum(face * count for face, count in enumerate(counts, start=1)) / total
+    lead = f"{counted(total, 'd20')} so far, averaging {average:.1f} (fair dice average 10.5)."
+    if total < fairness.ENOUGH:
+        return f"{lead} That is too few to call unusual: it takes {fairness.ENOUGH}."
+    chance = fairness.chance_of_spread(counts)
+    if chance >= 0.05:
+        return f"{lead} Nothing unusual: fair dice are at least this uneven {chance:.0%} of the time."
+    often = f"about 1 time in {1 / chance:.0f}" if chance > 0.001 else "less than 1 time in 1,000"
+    return f"{lead} That is unusual: fair dice are this uneven {often}."

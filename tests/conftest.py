@@ -1,0 +1,65 @@
+"""Fixtures. With TEST_POSTGRES_URL set, whatever uses ``location`` runs on both databases."""
+
+import os
+import secrets
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.core.context import Core
+from bot.play.driver import simulate
+from bot.store.database import Database
+from tests.support import Game, LoadedDice
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+
+
+@pytest.fixture
+async def postgres_url():
+    """An empty schema of its own."""
+    if not POSTGRES:
+        pytest.skip("TEST_POSTGRES_URL is not set")
+    import asyncpg
+
+    schema = f"test_{secrets.token_hex(6)}"
+    connection = await asyncpg.connect(POSTGRES)
+    await connection.execute(f"CREATE SCHEMA {schema}")
+    yield f"{POSTGRES}{'&' if '?' in POSTGRES else '?'}search_path={schema}"
+    await connection.execute(f"DROP SCHEMA {schema} CASCADE")
+    await connection.close()
+
+
+@pytest.fixture(params=["sqlite", "postgres"] if POSTGRES else ["sqlite"])
+def location(request, tmp_path):
+    return tmp_path / "test.db" if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def dice():
+    return LoadedDice(1)
+
+
+@pytest.fixture
+async def database(location):
+    opened = Database(location)
+    await opened.open()
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+def game(database, dice):
+    """The core, without Discord."""
+    return Game(Core(database, dice))
+
+
+@pytest.fixture
+async def table(tmp_path, dice):
+    """The real cogs on simcord."""
+    async with simulate(tmp_path / "table.db", dice) as simulator:
+        yield simulator

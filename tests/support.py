@@ -1,0 +1,66 @@
+"""Scripted dice, and a short way to call the core."""
+
+from dataclasses import replace
+from itertools import count
+from random import Random
+
+from bot.core import ships
+from bot.core.context import Caller
+from bot.rules.ships import Figures, Size
+from bot.store.records import Battle, Pilot, Ship
+
+SERVER, CHANNEL = 900_000_000_000_000_001, 900_000_000_000_000_002
+GM, ANA, BO = (800_000_000_000_000_000 + n for n in (1, 2, 3))
+_interactions = count(700_000_000_000_000_000)
+
+
+class LoadedDice(Random):
+    """Gives the faces that were loaded, then seeded ones."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.faces = []
+        self.rolled = 0
+
+    def load(self, *faces):
+        self.faces = list(faces)
+
+    def randint(self, low, high):
+        self.rolled += 1
+        return self.faces.pop(0) if self.faces else super().randint(low, high)
+
+
+def caller(user, channel=CHANNEL, server=SERVER):
+    return Caller(server, channel, user, next(_interactions), manages_server=user == GM)
+
+
+class Game:
+    def __init__(self, core):
+        self.core = core
+
+    async def do(self, user, step, *args, channel=CHANNEL, **options):
+        return await self.core.write(caller(user, channel), step, *args, **options)
+
+    async def look(self, user, step, *args, channel=CHANNEL, **options):
+        return await self.core.read(caller(user, channel), step, *args, **options)
+
+    async def add_ship(self, user, name, hidden=None, **figures):
+        """With no figures, a ship that adds nothing to a check."""
+        plain = (
+            {} if {"template", "mc"} & figures.keys() else {"size": Size.MEDIUM, "dex": 10, "max_speed": 7}
+        )
+        details = ships.Details(name, Figures(**plain | figures), hidden=hidden)
+        return (await self.do(user, ships.add, details)).ship
+
+    async def ship(self, name):
+        return await self.look(GM, lambda tx: next(s for s in tx.world.ships.values() if s.name == name))
+
+    async def state(self):
+        """Every ship, pilot and battle, but for the revisions, which only rise."""
+
+        def read(tx):
+            records = [tx.world.get(*key) for key in tx.world.keys()]  # noqa: SIM118
+            kept = [record for record in records if isinstance(record, Ship | Pilot | Battle)]
+            return {r.id: r if isinstance(r, Pilot) else replace(r, revision=0) for r in kept}
+
+        return await self.look(GM, read)
