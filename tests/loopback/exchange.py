@@ -1,0 +1,199 @@
+"""One interaction, and what Discord does with each request that the bot makes about it."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from tests.loopback.payloads import EPHEMERAL, LOADING, snowflake
+
+#: Seconds to wait for the bot before a test fails. It is generous, since test machines are busy.
+PATIENCE = 30
+_MESSAGE, _THINKING, _SILENT, _UPDATE, _CHOICES, _FORM = 4, 5, 6, 7, 8, 9
+
+
+class Fault(Enum):
+    """What may befall one request."""
+
+    RATE_LIMIT = auto()
+    SERVER_ERROR = auto()
+    #: The connection closes, and the request has had no effect.
+    LOST = auto()
+    #: The request takes effect, but the bot is told 500.
+    DONE_BUT_ERROR = auto()
+    #: The request takes effect, but the connection closes before the answer.
+    DONE_BUT_LOST = auto()
+    FORBIDDEN = auto()
+
+
+class Rejected(Exception):
+    """Its arguments are an HTTP status, Discord's error code and a message."""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Post:
+    id: int
+    channel: int
+    text: str = ""
+    flags: int = 0
+    components: list = field(default_factory=list)
+    files: tuple[File, ...] = ()
+    #: The users who were notified.
+    pings: tuple[int, ...] = ()
+
+    @property
+    def private(self):
+        return bool(self.flags & EPHEMERAL)
+
+    @property
+    def placeholder(self):
+        return bool(self.flags & LOADING) or self.text == "…"
+
+    @property
+    def controls(self):
+        return [control for row in self.components for control in row["components"]]
+
+
+class Exchange:
+    """Await it for the bot's first real answer; ``until`` waits for anything else, such as a follow-up."""
+
+    def __init__(self, payload, pressed=None, uploads=None):
+        self.payload = payload
+        self.pressed = pressed
+        self.uploads = uploads or {}
+        #: Each request takes the next of these: a Fault, None, or an asyncio.Event that holds it up.
+        self.faults = []
+        #: The messages that this interaction made or edited, as they now stand.
+        self.posts = []
+        self.choices = None
+        self.form = None
+        self.requests = 0
+        self.deferred = False
+        #: Seconds from sending to the first response, which Discord wants within 3, and to the answer.
+        self.acknowledged = None
+        self.seconds = None
+        self._original = None
+        self._sent = time.perf_counter()
+        self._changed = asyncio.Event()
+
+    @property
+    def id(self):
+        return int(self.payload["id"])
+
+    @property
+    def answered(self):
+        return self.seconds is not None
+
+    @property
+    def last(self):
+        return self.posts[-1]
+
+    @property
+    def text(self):
+        return "\n".join(post.text for post in self.posts)
+
+    @property
+    def private(self):
+        return all(post.private for post in self.posts)
+
+    @property
+    def files(self):
+        return [file for post in self.posts for file in post.files]
+
+    def __await__(self):
+        return self.until(lambda: self.answered).__await__()
+
+    async def until(self, met):
+        async with asyncio.timeout(PATIENCE):
+            while not met():
+                self._changed.clear()
+                await self._changed.wait()
+        return self
+
+    def note_request(self):
+        self.requests += 1
+        self._changed.set()
+        return self.faults.pop(0) if self.faults else None
+
+    def respond(self, body, files):
+        if self.acknowledged is not None:
+            raise Rejected(400, 40060, "Interaction has already been acknowledged.")
+        self.acknowledged = time.perf_counter() - self._sent
+        kind, data = body["type"], body.get("data") or {}
+        self.deferred = kind in (_THINKING, _SILENT)
+        post = None
+        if kind == _MESSAGE:
+            post = self._original = self._new(data, files)
+        elif kind == _THINKING:
+            post = self._original = self._new({"flags": data.get("flags", 0) | LOADING}, ())
+        elif kind in (_SILENT, _UPDATE):
+            self._original = self.pressed
+            post = self.edit(data, files) if kind == _UPDATE else None
+        elif kind == _CHOICES:
+            self.choices = {choice["name"]: choice["value"] for choice in data["choices"]}
+        elif kind == _FORM:
+            self.form = data
+        self._progress(kind in (_CHOICES, _FORM))
+        return post
+
+    def follow(self, data, files):
+        self._need_response()
+        if self._original and self._original.flags & LOADING:
+            # Discord puts the first follow-up in the placeholder, whatever privacy it asks for.
+            return self.edit(data, files)
+        return self._new(data, files)
+
+    def edit(self, data, files):
+        old = self._need_original()
+        self._original = replace(
+            old,
+            text=data.get("content", old.text) or "",
+            flags=old.flags & ~LOADING,
+            components=data.get("components", old.components),
+            files=files if "attachments" in data else old.files,
+        )
+        self.posts = [self._original, *(post for post in self.posts if post.id != old.id)]
+        self._progress(not self._original.placeholder)
+        return self._original
+
+    def delete(self, data, files):
+        gone, self._original = self._need_original(), None
+        self.posts = [post for post in self.posts if post.id != gone.id]
+        self._progress(False)
+
+    def _new(self, data, files):
+        text = data.get("content") or ""
+        allowed = data.get("allowed_mentions", {}).get("users", ())
+        post = Post(
+            snowflake(),
+            int(self.payload["channel"]["id"]),
+            text,
+            data.get("flags", 0),
+            data.get("components", []),
+            files,
+            tuple(int(user) for user in allowed if f"<@{user}>" in text),
+        )
+        self.posts.append(post)
+        self._progress(not post.placeholder)
+        return post
+
+    def _need_response(self):
+        if self.acknowledged is None:
+            raise Rejected(404, 10015, "Unknown Webhook")
+
+    def _need_original(self):
+        self._need_response()
+        if self._original is None:
+            raise Rejected(404, 10008, "Unknown Message")
+        return self._original
+
+    def _progress(self, answers):
+        if answers and not self.answered:
+            self.seconds = time.perf_counter() - self._sent
+        self._changed.set()

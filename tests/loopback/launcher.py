@@ -1,0 +1,24 @@
+"""Runs a program with discord.py pointed at the loopback: launcher.py PORT PROGRAM [ARGUMENT ...]
+
+PROGRAM is ``hexhelm`` or a Python file.
+"""
+
+import runpy
+import sys
+
+import discord
+import yarl
+
+port, program, *arguments = sys.argv[1:]
+address = f"127.0.0.1:{int(port)}"
+discord.http.Route.BASE = f"http://{address}/api/v10"
+discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
+discord.Asset.BASE = f"http://{address}"
+
+sys.argv = [program, *arguments]
+if program == "hexhelm":
+    from bot.cli import main
+
+    main()
+else:
+    runpy.run_path(program, run_name="__main__")

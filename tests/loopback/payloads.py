@@ -1,0 +1,107 @@
+"""Discord's JSON objects, with the fields that discord.py needs."""
+
+import time
+from itertools import count
+
+APPLICATION = 600_000_000_000_000_001
+TOKEN = "loopback.bot-token.that-no-log-may-show"
+EPHEMERAL, LOADING = 1 << 6, 1 << 7
+_EPOCH_MS = 1_420_070_400_000
+_WHEN = "2026-01-01T00:00:00+00:00"
+_serial = count()
+
+
+def snowflake():
+    return (time.time_ns() // 1_000_000 - _EPOCH_MS) << 22 | next(_serial) % (1 << 22)
+
+
+def server_id(number):
+    """Server ``number`` is on shard ``number % shard_count``."""
+    return (720_720 * 300_000 + number) << 22
+
+
+def user(id):
+    return {"id": str(id), "username": f"user{id % 10_000}", "discriminator": "0", "avatar": None}
+
+
+BOT = user(APPLICATION) | {"username": "Hexhelm", "bot": True}
+
+
+def application():
+    return {
+        "id": str(APPLICATION),
+        "name": "Hexhelm",
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": user(1),
+        "verify_key": "0",
+        "flags": 0,
+    }
+
+
+def member(roles=(), permissions=0):
+    return {
+        "roles": [str(role) for role in roles],
+        "permissions": str(permissions),
+        "joined_at": _WHEN,
+        "flags": 0,
+    }
+
+
+def role(id):
+    return {"id": str(id), "name": f"role{id % 10_000}", "permissions": "0", "position": 0}
+
+
+def channel(id, server, parent=None):
+    if server is None:
+        return {"id": str(id), "type": 1}
+    plain = {"id": str(id), "guild_id": str(server), "name": f"channel{id % 10_000}"}
+    if parent is None:
+        return plain | {"type": 0, "position": 0, "permission_overwrites": []}
+    return plain | {
+        "type": 11,
+        "parent_id": str(parent),
+        "owner_id": "1",
+        "message_count": 0,
+        "member_count": 1,
+        "thread_metadata": {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _WHEN},
+    }
+
+
+def guild(id):
+    return {
+        "id": str(id),
+        "name": f"server{id >> 22}",
+        "unavailable": False,
+        "member_count": 1,
+        "roles": [role(id)],
+        "channels": [channel(id + 1, id)],
+        "members": [member() | {"user": BOT}],
+    }
+
+
+def attachment(id, name, size, url):
+    return {"id": str(id), "filename": name, "size": size, "url": url, "proxy_url": url}
+
+
+def message(post):
+    return {
+        "id": str(post.id),
+        "channel_id": str(post.channel),
+        "type": 20,
+        "author": BOT,
+        "content": post.text,
+        "flags": post.flags,
+        "components": post.components,
+        "attachments": [attachment(post.id, file.name, len(file.data), "") for file in post.files],
+        "embeds": [],
+        "mentions": [],
+        "mention_roles": [],
+        "mention_everyone": False,
+        "pinned": False,
+        "tts": False,
+        "timestamp": _WHEN,
+        "edited_timestamp": None,
+    }
