@@ -1,5 +1,6 @@
 """Fixtures. With TEST_POSTGRES_URL set, whatever uses ``location`` runs on both databases."""
 
+import logging
 import os
 import secrets
 
@@ -59,7 +60,12 @@ def game(database, dice):
 
 
 @pytest.fixture
-async def table(tmp_path, dice):
-    """The real cogs on simcord."""
+async def table(tmp_path, dice, caplog):
+    """The real cogs on simcord. An error that the bot logged fails the test."""
     async with simulate(tmp_path / "table.db", dice) as simulator:
         yield simulator
+    assert [
+        record.exc_text or record.message
+        for record in caplog.get_records("call")
+        if record.levelno >= logging.ERROR
+    ] == []

@@ -1,7 +1,9 @@
 """Scripted dice, and a short way to call the core."""
 
+import csv
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from random import Random
 
 from bot.core import ships
@@ -64,3 +66,7 @@ class Game:
             return {r.id: r if isinstance(r, Pilot) else replace(r, revision=0) for r in kept}
 
         return await self.look(GM, read)
+
+
+DATA = Path(__file__).parent / "data"
+PRINTED = list(csv.DictReader((DATA / "maneuvers-as-printed.csv").read_text().splitlines()))

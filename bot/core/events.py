@@ -253,6 +253,12 @@ Event = (
 _KINDS: dict[str, type[Event]] = {kind.__name__: kind for kind in get_args(Event)}
 
 
+def check_of(event: Event) -> Check | None:
+    if isinstance(event, Maneuvered | Checked | SpeedTried):
+        return event.attempt.check if event.attempt else None
+    return event.check if isinstance(event, InitiativeRolled) else None
+
+
 def encode_events(events: Sequence[Event]) -> str:
     listed = ",".join(f'["{type(event).__name__}",{encode(event)}]' for event in events)
     return f'{{"version":{VERSION},"events":[{listed}]}}'

@@ -69,6 +69,10 @@ async def find_way(tx: Tx, to: str, facing: Facing | None, which: Which) -> Helm
     place = goal.number + ("" if facing is None else f" facing {facing.name}")
     if ship.saga:
         choices = helm.legal_options(tx, seat.take(tx, ship), ship)
+        # A near miss is only worth offering if it can be flown.
+        choices = [
+            o for o in choices if o.odds.chance or navigation.miss(o.trail.end, goal, facing) == (0, 0)
+        ]
         least = min(navigation.miss(option.trail.end, goal, facing) for option in choices)
         nearest = [option for option in choices if navigation.miss(option.trail.end, goal, facing) == least]
         nearest.sort(key=lambda option: (-option.odds.chance, option.odds.risk))

@@ -89,7 +89,7 @@ def _fits(maneuver: Maneuver, typed: str) -> bool:
         return True
     with suppress(Refusal):
         return maneuver.code.startswith(read_code(typed))
-    return all(word in f"{code} {maneuver.words.lower()}" for word in typed.split())
+    return all(code.startswith(word) or word in maneuver.words.lower() for word in typed.split())
 
 
 def maneuvers(tx: Tx, typed: str, which: str | None, asked: Asked) -> list[tuple[Maneuver, Odds | None]]:

@@ -7,11 +7,10 @@ from bot.core.context import Tx
 from bot.core.events import Move, Ref, SpeedTried, Undone, decode_events
 from bot.core.offers import Blocked, Pin, UndoOffer
 from bot.core.outcome import Outcome, report
-from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.store import actions
 from bot.store.actions import Action, Change, State
-from bot.store.records import Pilot, Ship
+from bot.store.records import Battle, Pilot, Ship
 
 
 async def undo_last(tx: Tx) -> Outcome:
@@ -69,13 +68,27 @@ async def _undo(
     for change in changes:
         _need_right(tx, change, battle is not None)
         _restore(tx, change)
-    if battle is not None and len(tx.world.ships_in(battle.id)) > limits.BATTLE_SHIPS:
-        raise Refusal(f"That would put more than {limits.BATTLE_SHIPS} ships in the battle.")
+    if battle is not None:
+        _need_sound(tx, battle)
     await actions.take_back(tx.session, action.number, remaining)
     tx.battle_id = action.battle
     tx.announce(Undone(action.number, Ref.of(only) if only and remaining else None))
     ships = [change.record for change in changes if isinstance(change.record, Ship)]
     return report(tx, ships[0] if len(ships) == 1 else None, decode_events(action.result))
+
+
+def _need_sound(tx: Tx, was: Battle) -> None:
+    """Removing a ship or erasing a member's data leaves gaps in the record, which an undo cannot cross."""
+    battle, ships = tx.world.battles.get(was.id), tx.world.ships_in(was.id)
+    sound = not ships
+    if battle is not None:
+        sound = (
+            battle == tx.world.last_battle(battle.channel)
+            and set(battle.waiting) <= {ship.id for ship in ships}
+            and all(ship.placed.team < len(battle.teams) for ship in ships)
+        )
+    if not sound:
+        raise Refusal("That cannot be undone: a ship that took part has been erased since.")
 
 
 def _need_right(tx: Tx, change: Change, in_battle: bool) -> None:

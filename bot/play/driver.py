@@ -209,12 +209,14 @@ async def simulate(
         databases.append(Database(location))
         return Simulated(databases[-1], dice=dice, shard_count=1, intents=intents)
 
+    env = simcord.Env(make_bot(), settle_timeout=30)
     try:
-        async with simcord.run(make_bot(), settle_timeout=30) as env:
-            simulator = Simulator(env, make_bot)
-            await env.settle()
-            yield simulator
+        await env.start()
+        simulator = Simulator(env, make_bot)
+        await env.settle()
+        yield simulator
     finally:
+        await env.shutdown()
         # simcord never closes the bot.
         for database in databases:
             await database.close()

@@ -120,7 +120,9 @@ def bearings(origin: Hex, target: Hex) -> tuple[Facing, ...]:
 
 
 def arcs(viewer: Pose, target: Hex) -> tuple[Arc, ...]:
-    return tuple(_ARCS[(side - viewer.facing) % 6] for side in bearings(viewer.hex, target))
+    return tuple(
+        _ARCS[n] for n in sorted((side - viewer.facing) % 6 for side in bearings(viewer.hex, target))
+    )
 
 
 def read_hex(text: str, near: Hex) -> Hex:

@@ -10,7 +10,7 @@ from bot.core import suggesting
 from bot.core.context import Caller, Core, Tx
 from bot.core.deploying import TEMPLATE_LABEL
 from bot.core.seat import Asked
-from bot.rules import hexes, ships, turning
+from bot.rules import hexes, limits, ships, turning
 from bot.rules.errors import Refusal
 from bot.rules.text import clip, fold, pick, signed
 from bot.store.records import Ship
@@ -43,7 +43,7 @@ def _option(suggest: Suggest) -> app_commands.Transformer:
         async def autocomplete(self, interaction: discord.Interaction, value: Any, /) -> Any:
             core = cast("Host", interaction.client).core
             try:
-                found = await suggest(core, caller_of(interaction), str(value)[:100], interaction.namespace)
+                found = await suggest(core, caller_of(interaction), str(value)[: limits.DICE_TEXT], interaction.namespace)
             except Refusal:
                 return []
             choices = (app_commands.Choice(name=clip(label, 100), value=sent) for label, sent in found)

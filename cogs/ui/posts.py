@@ -17,6 +17,7 @@ from cogs.ui.controls import Control, offer_buttons, turn_buttons
 from cogs.ui.maps import map_of
 from cogs.ui.reply import Button, Reply
 from cogs.ui.words.battle import whose_turn
+from cogs.ui.words.checks import bold
 from cogs.ui.words.events import net_change, tell, tell_briefly
 
 #: Events that change nothing on the map.
@@ -64,10 +65,14 @@ def _undo_lines(outcome: Outcome) -> list[str]:
     only = next((event.ship for event in outcome.events if isinstance(event, e.Undone)), None)
     if only is not None:
         undone = [event for event in undone if getattr(event, "ship", None) == only]
-    rolled = any(getattr(event, "attempt", None) or getattr(event, "check", None) for event in undone)
+    checks = [e.check_of(event) for event in undone]
+    rolled = any(check and not check.took_10 for check in checks)
     told = [
         f"> {line}" for line in tell_briefly([event for event in undone if not isinstance(event, e.Note)])
     ]
+    ship, table = outcome.ship, outcome.table
+    if ship and ship.token and table and order.is_owed_a_move(table.battle, ship):
+        told.append(f"{bold(ship.name)} may fly that move again now.")
     return ["↩️ **Undone:**", *told, *["-# The roll stays in the log."] * rolled]
 
 

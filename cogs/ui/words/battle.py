@@ -27,11 +27,8 @@ def whose_turn(table: Table) -> str:
     if battle.free:
         return f"▶️ Round {battle.round}, still to move: {listed(bold(ship.name) for ship in awaited)}."
     ship = awaited[0]
-    state = state_words(ship, figures=False)
-    return (
-        f"▶️ Round {battle.round}: {bold(ship.name)}'s turn · {pose_words(ship.placed.pose)}"
-        + f" · {state}" * bool(state)
-    )
+    speed = "" if ship.flight.speed is None else f" at speed {ship.flight.speed}"
+    return f"▶️ Round {battle.round}: {bold(ship.name)}'s turn, in {pose_words(ship.placed.pose)}{speed}."
 
 
 def _status_line(table: Table, ship: Ship, figures: bool) -> str:
@@ -129,7 +126,7 @@ def range_lines(ship: Ship, target: Ship) -> list[str]:
 
 
 def _entry(action: Action) -> str:
-    told = " ".join(tell_briefly(decode_events(action.result))) or "A change of crew or owner."
+    told = "\n".join(tell_briefly(decode_events(action.result))) or "A change to the table."
     return f"(undone) {told}" if action.state is State.UNDONE else told
 
 

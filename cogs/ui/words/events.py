@@ -36,9 +36,9 @@ def tell_briefly(events: Sequence[e.Event]) -> list[str]:
     told: list[str] = []
     for event in _worth_telling(events):
         follows = isinstance(event, e.Arrived) or (isinstance(event, e.ConditionMoved) and event.ship is None)
-        text = " ".join(brief(event))
+        text = " · ".join(line.removesuffix(".") for line in brief(event))
         if follows and told:
-            told[-1] += f" {text}"
+            told[-1] += f" · {text}"
         elif text:
             told.append(text)
     return told
@@ -141,8 +141,8 @@ def _(event: e.Maneuvered) -> list[str]:
     if attempt is not None:
         check = attempt.check
         sums = arithmetic(check, _hidden(event.ship))
-        told = f"{_who(event.ship)} tries **{code}** (DC {check.dc}): {verdict(check.margin)}. {sums}."
-        told += "" if check.passed else f" {_flown(event)}"
+        told = f"{_who(event.ship)} tries **{code}** (DC {check.dc}): {verdict(check.margin)} · {sums}"
+        told += "" if check.passed else f" · {_flown(event)}"
     return [told] + [_OVERRIDE] * event.override
 
 

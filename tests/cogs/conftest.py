@@ -1,0 +1,21 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+async def wasp(table):
+    """Ana's ship, which flies maneuvers at −1."""
+    await table.say(
+        "Ana", "/ship add name:Wasp size:Gargantuan dex:14 max_speed:4 hp:120 dr:10 shields:15 threshold:46"
+    )
+    await table.say("Ana", "/pilot add name:Kara skill:2 trained:True")
+
+
+@pytest.fixture
+def status(table):
+    async def read(who="GM"):
+        data = json.loads((await table.say(who, "/battle status export:True")).last.files[0].data)
+        return data | {ship["name"]: ship for ship in data["ships"]}
+
+    return read

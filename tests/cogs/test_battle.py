@@ -1,0 +1,251 @@
+import io
+import re
+
+import discord
+from PIL import Image
+
+
+async def run(table, *steps):
+    for who, line in steps:
+        answer = await table.say(who, line)
+        assert "🚫" not in answer.text, line
+    return answer.last
+
+
+async def test_a_saga_fight_with_a_restart_midway(table, wasp, dice, status):
+    added = await run(
+        table,
+        ("GM", "/battle start Ambush"),
+        ("Ana", "/battle add Wasp"),
+        ("GM", "/battle add tie fighter count:2"),
+    )
+    dice.load(20, 1)
+    first = (await table.press("GM", added, "Begin")).last
+    assert first.pings == (table.member("Ana").id,)
+
+    helm = (await table.press("Ana", first, "Helm")).last
+    assert helm.private
+    helm = (await table.press("Ana", helm, "hard left, ends 4853 facing SW · DC 10 · 50%")).last
+    assert "Risk of a condition hit: **30%**" in helm.text
+    await table.restart()
+    dice.load(5)
+    moved = (await table.press("Ana", helm, "Fly")).last
+    assert ("Now in **4853 facing NW**" in moved.text, moved.private, moved.files[0].name) == (
+        True,
+        False,
+        "map.png",
+    )
+    assert "already moved" in (await table.say("Ana", "/maneuver 3-00")).text
+
+    npcs = (await table.press("Ana", moved, "End turn")).last
+    assert npcs.pings == (table.member("GM").id,)
+    assert "stale" in (await table.press("Ana", first, "End turn")).text
+    one = (await table.press("GM", npcs, "Autopilot")).last
+    assert "TIE fighter 1" in one.text
+    (summary,) = (await table.press("GM", npcs, "Autopilot all")).posts
+    assert ("Round 2" in summary.text, len(summary.files)) == (True, 1)
+
+    await run(table, ("GM", "/battle place T1 hex:4752 facing:SE"))
+    measured = (await table.say("Ana", "/range T1")).text
+    assert "**2 hexes**" in measured
+    assert "Wasp's **fore** and **fore-starboard** arcs" in measured
+    assert "Destroyed" in (await table.say("Ana", "/damage T1 amount:70")).text
+    hit = (await table.say("GM", "/damage Wasp amount:70")).text
+    assert "70 − 15 shields − 10 DR = **45** damage" in hit
+    assert "reaches threshold 45" in hit
+    assert "repairs **5**" in (await table.say("GM", "/damage Wasp amount:5 repair:shields")).text
+    now = await status()
+    assert (now["round"], now["turn"], now["Wasp"]["hp"], now["Wasp"]["condition"]) == (2, "Wasp", 75, 2)
+    assert (await table.say("GM", "/battle nudge")).last.pings == (table.member("Ana").id,)
+
+    await table.press("GM", (await table.say("GM", "/battle end")).last, "End battle")
+    assert "speed not set · condition −2 · 75/120 hp" in (await table.say("Ana", "/ship show")).text
+    assert "stale" in (await table.press("Ana", summary, "Helm")).text
+    replay = Image.open(io.BytesIO((await table.say("Bo", "/battle replay")).last.files[0].data))
+    assert replay.n_frames >= 5
+    log = (await table.say("Bo", "/battle log")).last
+    assert "is over" in log.text
+    earlier = (await table.press("Bo", log, "Earlier")).last
+    assert "is set up" in earlier.text
+    assert (await table.press("Bo", earlier, "Later")).text == log.text
+    assert b"Wasp tries 3-05L" in (await table.press("Bo", log, "Export")).last.files[0].data
+
+
+async def test_a_spelljammer_fight_in_free_order_with_a_restart_midway(table, status):
+    begun = await run(
+        table,
+        ("Ana", "/ship add name:Moth mc:C sr:5 hp:30"),
+        ("Bo", "/ship add name:Squid mc:D sr:4 hp:45"),
+        ("GM", "/battle start order:free"),
+        ("Ana", "/battle add Moth hex:9901 facing:N"),
+        ("Bo", "/battle add Squid hex:0196 facing:S team:Pirates"),
+        ("GM", "/battle add Raider mc:E sr:3 hp:20 count:2 hex:9595 team:Pirates"),
+        ("GM", "/battle terrain asteroids hex:9900"),
+        ("GM", "/battle begin"),
+    )
+    assert set(begun.pings) == {table.member("Ana").id, table.member("Bo").id}
+    assert "Moth is MC C" in (await table.say("Ana", "/turn A FF")).text
+    assert (await table.say("Ana", "/turn C")).last.files[0].name == "map.png"
+    moved = await run(table, ("Ana", "/move path:FFRF"))
+    assert "Now in **0098 facing NE**" in moved.text
+    assert "Crosses asteroids" in moved.text
+    assert "still to move: **Squid**" in (await table.press("Ana", moved, "End turn")).text
+
+    await table.restart()
+    chase = (await table.say("Bo", "/move target:Moth")).last
+    chase = (await table.press("Bo", chase, "Move 2")).last
+    way = (await table.say("Bo", "/move to:0098 facing:SW")).last
+    assert "Shares the hex with Moth" in (await table.press("Bo", way, "Fly")).text
+    assert "stale" in (await table.press("Bo", chase, "Fly")).text
+    await table.press("Bo", begun, "End turn")
+    assert "Round 2" in (await table.press("GM", begun, "End all my turns")).text
+    assert "Disabled" in (await table.say("Bo", "/damage Moth amount:30")).text
+    await run(table, ("GM", "/battle remove Raider 2"), ("GM", "/battle next"))
+    now = await status()
+    assert (now["round"], now["turn"], now["awaited"]) == (3, None, ["Squid", "Raider 1"])
+
+
+async def test_the_helms_other_controls(table, wasp, dice):
+    await run(
+        table,
+        ("GM", "/battle start"),
+        ("GM", "/battle add Wasp speed:2"),
+        ("GM", "/battle add A-wing initiative:-9"),
+        ("GM", "/battle begin"),
+    )
+    helm = (await table.press("Ana", (await table.say("Ana", "/move")).last, "🎲 4")).last
+    dice.load(20)
+    changed = (await table.press("Ana", helm, "Change speed to 4 · DC 15 · 25%")).last
+    helm = (await table.press("Ana", changed, "Helm")).last
+    assert "at speed 4" in helm.text
+    helm = (await table.press("Ana", helm, "Aid")).last
+    helm = (await table.fill("Ana", await table.press("Ana", helm, "Modifier"), "+3")).last
+    assert "DC 15 · 50%" in (await table.press("Ana", helm, "4-06L")).text
+    best = (await table.press("Ana", (await table.say("Ana", "/move target:A-wing")).last, "2. ")).last
+    assert "Fly" in (await table.press("Ana", best, "All moves")).last.buttons
+
+
+async def test_an_undone_roll_stays_on_record(table, wasp, dice):
+    await run(table, ("GM", "/battle start"), ("Ana", "/battle add Wasp"), ("GM", "/battle begin"))
+    dice.load(2)
+    await run(table, ("Ana", "/maneuver 3-05L"), ("GM", "/damage Wasp amount:30"))
+    await table.press("GM", (await table.say("GM", "/undo ship:Wasp")).last, "Undo that change")
+    assert "The roll stays in the log" in (await table.say("GM", "/undo ship:Wasp")).text
+    assert re.search(r"\(undone\).*3-05L.*d20 \*\*2\*\*", (await table.say("Ana", "/battle log")).text)
+    assert "d20 (2)" in (await table.say("Ana", "/rolls")).text
+
+
+async def test_a_gms_edit_is_posted_and_logged_and_other_channels_are_sent_here(table, wasp):
+    await run(table, ("GM", "/battle start"), ("Ana", "/battle add Wasp"), ("GM", "/battle begin"))
+    for line, told in (
+        ("/ship edit ship:Wasp dex:18", "dex 14 → **18**"),
+        ("/pilot edit pilot:Kara skill:5", "skill 2 → **5**"),
+    ):
+        post = await run(table, ("GM", line))
+        assert (post.private, told in post.text) == (False, True)
+        assert told in (await table.say("Ana", "/battle log")).text
+    assert (
+        f"<#{table.channel('table').id}>" in (await table.say("Ana", "/maneuver 3-00", "table/thread")).text
+    )
+    assert "is set up" in (await table.say("Ana", "/battle start", "table/thread")).text
+
+
+async def test_a_hidden_ships_figures_appear_nowhere(table, wasp, dice, status):
+    await run(
+        table,
+        (
+            "GM",
+            "/ship add name:Ghost size:station dex:73 max_speed:6 crew_quality:ace hp:8641 dr:37 shields:59 threshold:97 hidden:True",
+        ),
+        ("GM", "/ship add name:Shade mc:B sr:29 hp:8641 hidden:True"),
+    )
+    for line in ("/ship list", "/ship show Ghost", "/ship show Ghots", "/odds ship:Ghost"):
+        assert "**Ghost" not in (text := (await table.say("Ana", line)).text)
+        assert "mean Ghost" not in text
+    assert await table.suggest("Ana", "/ship show gh", "ship") == {}
+    seen = []
+    dice.load(*[8] * 9)
+    for who, line in (
+        ("GM", "/battle start order:free"),
+        ("Ana", "/battle add Wasp hex:1111"),
+        ("GM", "/battle add Ghost hex:1212"),
+        ("GM", "/battle add Shade hex:1313"),
+        ("GM", "/battle begin"),
+        ("GM", "/speed increase ship:Ghost"),
+        ("GM", "/maneuver 3-06L ship:Ghost"),
+        ("GM", "/check ship:Ghost"),
+        ("GM", "/turn B ship:Shade"),
+        ("GM", "/turn B FRRF ship:Shade"),
+        ("GM", "/odds ship:Ghost"),
+        ("GM", "/ship edit ship:Ghost dr:38"),
+        ("Ana", "/damage Ghost amount:200"),
+        ("Ana", "/damage Shade amount:1"),
+        ("GM", "/damage Ghost amount:1 repair:hull"),
+        ("GM", "/undo"),
+        ("GM", "/ship show Ghost"),
+        ("GM", "/battle status"),
+        *(
+            ("Ana", look)
+            for look in (
+                "/ship show Ghost",
+                "/odds ship:Ghost",
+                "/maneuver 7-00 ship:Ghost",
+                "/turn A ship:Shade",
+            )
+        ),
+        *(
+            ("Ana", look)
+            for look in ("/move target:Ghost", "/range Ghost", "/map focus:all", "/rolls", "/roster export")
+        ),
+        ("Ana", "/battle status export:True"),
+        ("Ana", "/battle log export:True"),
+    ):
+        for post in (await table.say(who, line)).posts:
+            if who == "Ana" or not post.private:
+                seen += [post.text, *(file.alt or file.data.decode() for file in post.files)]
+    seen += await table.suggest("Ana", "/damage", "ship")
+    seen += await table.suggest("Ana", "/maneuver ship:Ghost", "code")
+    text = re.sub(r"\d{10,}|\d{4}-\d\d-\d\d \d\d:\d\d|(?m:^\d+  )", "", "\n".join(seen))
+    assert "d20 **8**, total" in text
+    assert not re.findall(r"\b(?:73|37|38|59|54|97|29|8,?\d{3}|station|ace|MC B)\b", text)
+    assert ((await status("Ana"))["Ghost"]["hp"], (await status())["Ghost"]["hp"]) == (
+        None,
+        8641 - (200 - 59 - 38),
+    )
+
+
+async def test_without_attach_files_the_outcome_arrives_as_text(table, wasp):
+    denied = {table.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
+    table.channels["table"] = table.guild.create_text_channel("plain", overwrites=denied)
+    for role in table.env.backend.get_guild(table.guild.id).roles.values():
+        role.permissions &= ~discord.Permissions(administrator=True).value
+    post = await run(
+        table,
+        ("GM", "/battle start"),
+        ("Ana", "/battle add Wasp"),
+        ("GM", "/battle begin"),
+        ("Ana", "/maneuver 3-00"),
+    )
+    assert ("Now in **5052 facing N**" in post.text, "**Attach Files**" in post.text, post.files) == (
+        True,
+        True,
+        (),
+    )
+
+
+async def test_sixty_ships_with_long_names(table):
+    await run(table, ("GM", "/battle start"))
+    for number in range(6):
+        await run(table, ("GM", f"/battle add {'*_😀' * 20}{number} mc:A sr:30 hp:5 count:10 team:{number}"))
+    assert "60 ships" in (await table.say("GM", "/battle add X-wing")).text
+    begun = await run(table, ("GM", "/battle begin"))
+    flown = await table.press("GM", begun, "Autopilot all")
+    assert flown.text.count("Now in") == 60
+    post, listed = (await table.say("Ana", "/battle status")).last, 0
+    while True:
+        listed += post.text.count(" · initiative ") - 1
+        if not post.buttons["Next ▶"]:
+            break
+        (post,) = (await table.press("Ana", post, "Next")).posts
+    assert listed == 60
+    await run(table, ("Ana", "/map"), ("Ana", "/battle log"), ("Ana", "/battle replay"))

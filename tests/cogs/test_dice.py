@@ -1,0 +1,81 @@
+import pytest
+
+from bot.play.driver import DM
+
+
+async def test_a_roll_with_a_dc_and_again(table, dice):
+    dice.load(6, 1, 4, 3, 1, 1, 1, 1)
+    post = (await table.say("Ana", "/roll 4d6kh3 + 2 to hit dc:15", DM)).last
+    assert "**to hit** (DC 15): **15** ✅ **passed exactly**" in post.text
+    assert "~~1~~" in post.text
+    await table.restart()
+    assert "**5** ❌ **failed by 10**" in (await table.press("Ana", post, "Roll again")).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "times", "total"), [("1000d1000", 1, "1,000,000"), ("50d1000", 20, "50,000")]
+)
+async def test_the_largest_roll_fits_one_message_and_keeps_its_total(table, dice, typed, times, total):
+    dice.load(*[1000] * 1000)
+    comment = " # " + "😀*" * 240
+    answer = await table.say("Ana", "/roll dc:-999", dice=typed + comment, times=times, label="_" * 200)
+    (post,) = answer.posts
+    assert post.text.count(f"**{total}**") == times
+    assert (await table.say("Ana", "/rolls")).last.files
+
+
+async def test_a_label_pings_nobody_and_breaks_nothing(table):
+    bo = table.member("Bo").id
+    for line in (f"/roll 1d20 label:`@everyone <@{bo}> **", "/rolls"):
+        post = (await table.say("Ana", line)).last
+        assert "\\`@\u200beveryone <\u200b@" in post.text
+        assert post.pings == ()
+
+
+async def test_secret_rolls_and_other_channels_stay_out_of_the_list(table, dice):
+    dice.load(17, 3, 9)
+    assert (await table.say("Ana", "/roll 1d20 label:sneak secret:True")).last.private
+    await table.say("Ana", "/roll 1d20 label:aside", "table/thread")
+    await table.say("Bo", "/roll 1d20 label:open")
+    public = (await table.say("GM", "/rolls")).text
+    assert ("open" in public, "sneak" in public, "aside" in public) == (True, False, False)
+    assert "1 d20 so far, averaging 9.0" in public
+    for who, sees in (("Ana", True), ("GM", True), ("Bo", False)):
+        post = (await table.say(who, "/rolls secret:True")).last
+        assert (post.private, "sneak" in post.text, post.files) == (True, sees, ())
+    assert "Only a GM" in (await table.say("Bo", "/rolls user:Ana secret:True")).text
+
+
+async def test_loaded_dice_are_called_unusual_and_the_log_is_paged(table, dice):
+    dice.load(*[20] * 100)
+    await table.say("Ana", "/roll 10d20 times:10")
+    post = (await table.say("Bo", "/rolls user:Ana")).last
+    assert "That is unusual" in post.text
+    assert (await table.press("Bo", post, "Next")).text.count("**200**") == 2
+
+
+async def test_macros(table, dice):
+    await table.say("Ana", "/macro save name:Laser dice:2d10x2")
+    offered = await table.suggest("Ana", "/roll 2+la", "dice")
+    assert offered == {"2+la": "2+la", "2+laser · 2d10x2": "2+laser"}
+    for typed in ("laser+2", "2+laser · 2d10x2"):
+        dice.load(3, 4)
+        assert "**16**" in (await table.say("Ana", "/roll", dice=typed)).text
+    for who, where in (("Bo", "table"), ("Ana", DM)):
+        assert (await table.say(who, "/roll laser", where)).last.private
+    await table.say("Ana", "/macro save name:twin dice:laser+laser")
+    assert "🚫" in (await table.say("Ana", "/macro save name:laser dice:twin")).text
+    asked = await table.say("Ana", "/macro save name:laser dice:1d4")
+    assert "2d10x2" in (await table.say("Ana", "/macro list")).text
+    await table.press("Ana", asked.last, "Replace")
+    await table.press("Ana", (await table.say("Ana", "/macro remove twin")).last, "Remove")
+    assert (await table.say("Ana", "/macro list")).text.splitlines()[1:] == ["**laser** · 1d4"]
+
+
+async def test_macros_are_paged_up_to_their_limit(table):
+    for number in range(100):
+        await table.say("Ana", f"/macro save name:spell_{number:02} dice:{number}")
+    assert "100 macros" in (await table.say("Ana", "/macro save name:more dice:1")).text
+    assert (
+        "spell\\_12" in (await table.press("Ana", (await table.say("Ana", "/macro list")).last, "Next")).text
+    )

@@ -1,0 +1,132 @@
+"""The command tree as a whole."""
+
+import re
+from random import Random
+
+import pytest
+from discord import AppCommandOptionType as Kind
+
+from bot.play.driver import DM
+from bot.play.lines import commands_of
+from cogs.ui.controls import Control
+
+
+def nodes(node):
+    yield node
+    for option in node.get("options", ()):
+        yield from nodes(option)
+
+
+async def test_discord_would_accept_the_tree(table):
+    for command in table.bot.tree.get_commands():
+        every = list(nodes(command.to_dict(table.bot.tree)))
+        assert sum(len(node["name"]) + len(node["description"]) for node in every) <= 8000
+        for node in every:
+            assert re.fullmatch(r"[a-z0-9_]{1,32}", node["name"])
+            # discord.py cuts a longer description short with an ellipsis.
+            assert 0 < len(node["description"]) <= 100
+            assert not node["description"].endswith("…")
+            required = [option.get("required", False) for option in node.get("options", ())]
+            assert len(required) <= 25
+            assert required == sorted(required, reverse=True)
+
+
+async def test_every_control_has_a_handler(table):
+    assert set(table.bot.router.handlers) == set(Control)
+
+
+TEXTS = [
+    *(
+        "Wasp",
+        "Moth",
+        "T1",
+        "Kara",
+        "X-wing",
+        "3-05L",
+        "3-09",
+        "C",
+        "FFR",
+        "5050",
+        "N",
+        "left",
+        "2d6",
+        "-3",
+        "hull",
+    ),
+    *(
+        "all",
+        "none",
+        "me",
+        "clear",
+        "planet",
+        "free",
+        "Huge",
+        "ace",
+        " ",
+        "\x00",
+        "٣-٠٥L",
+        "İ",
+        "²",
+        "9" * 5000,
+    ),
+    "`@everyone` **<@1>** 😀" * 3,
+]
+NUMBERS = [0, 1, 2, 3, 5, 20, -1, 2**53 - 1, 1 - 2**53]
+FILES = [b"", b"name,mc,sr\nGnat,C,4\n", b"code,dc,replacement,path\n0-00,,,\n", b"PK\x03\x04"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_every_command_and_its_buttons_answer_whatever_is_typed(table, wasp, seed):
+    """The driver checks each reply against Discord's limits, and the fixture fails on any logged error."""
+    chance = Random(seed)
+    values = {
+        Kind.string: TEXTS,
+        Kind.integer: NUMBERS,
+        Kind.boolean: [True, False],
+        Kind.user: [table.member("Bo")],
+        Kind.role: [table.guild.create_role("Referee")],
+        Kind.attachment: [("file.csv", data) for data in FILES],
+    }
+    await table.say("Ana", "/ship add name:Moth mc:C sr:5 hp:9")
+    for name, command in [*commands_of(table.bot.tree).items()] * 4:
+        if seed and "no battle" in (await table.say("GM", "/battle status")).text:
+            for line in (
+                f"start order:{'free' if seed == 1 else 'init'}",
+                "add Wasp",
+                "add Moth",
+                "add TIE fighter count:2",
+                "begin",
+            ):
+                await table.say("GM", f"/battle {line}")
+        given = [option for option in command.parameters if option.required or chance.random() < 0.25]
+        who, where = chance.choice(["Ana", "GM"]), chance.choice(["table"] * 5 + [DM])
+        options = {
+            o.name: chance.choice(values[o.type])
+            for o in given
+            if where != DM or o.type not in (Kind.user, Kind.role)
+        }
+        answer = await table.say(who, f"/{name}", where, **options)
+        while (
+            answer.posts
+            and (lit := [label for label, on in answer.last.buttons.items() if on])
+            and chance.random() < 0.7
+        ):
+            answer = await table.press(who, answer.last, chance.choice(lit))
+        assert answer.fields or "went wrong" not in answer.text, (name, options)
+
+
+async def test_every_autocomplete_answers_and_takes_its_own_labels(table, wasp):
+    for line in (
+        "/macro save name:laser dice:1d6",
+        "/ship add name:Moth mc:C sr:5",
+        "/battle start",
+        "/battle add Wasp",
+    ):
+        await table.say("Ana", line)
+    for name, command in commands_of(table.bot.tree).items():
+        for option in command.parameters:
+            if option.autocomplete:
+                assert await table.suggest("Ana", f"/{name}", option.name), (name, option.name)
+                assert await table.suggest("Ana", f"/{name} {option.name}:{'ÿ(' * 400}", option.name) == {}
+    for label in await table.suggest("Ana", "/battle add", "ship"):
+        assert "joins" in (await table.say("Ana", "/battle add", ship=label)).text

@@ -1,0 +1,337 @@
+import asyncio
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from bot.core import (
+    autopilot,
+    battles,
+    deploying,
+    harm,
+    jamming,
+    maneuvering,
+    pilots,
+    server,
+    ships,
+    speeding,
+    turns,
+    undoing,
+    viewing,
+)
+from bot.core.deploying import Placing
+from bot.core.events import Arrived, RoundBegan
+from bot.core.offers import Blocked, Pin
+from bot.core.seat import Asked
+from bot.rules.board import TerrainKind
+from bot.rules.errors import Refusal
+from bot.rules.hexes import Facing
+from bot.rules.maneuvers import Side, published_table
+from bot.rules.ships import Figures
+from bot.rules.turning import MC
+from tests.support import ANA, BO, GM
+
+TIES = ["TIE fighter 1", "TIE fighter 2"]
+
+
+async def standing(game):
+    table = await game.look(GM, viewing.table)
+    return table.battle.round, [ship.name for ship in table.awaited]
+
+
+async def pass_turns(game, count):
+    for _ in range(count):
+        outcome = await game.do(GM, turns.end_turn)
+    return outcome
+
+
+async def test_turns_go_round_and_ping_the_next_player(game, fight):
+    assert (await fight()).pings == (ANA,)
+    with pytest.raises(Refusal, match="Wasp's turn"):
+        await game.do(BO, jamming.turn, MC.C, None, "F", None)
+    with pytest.raises(Refusal, match="waiting for Wasp"):
+        await game.do(BO, turns.end_turn)
+    assert (await game.do(ANA, turns.end_turn)).pings == (BO,)
+    assert (await game.do(GM, turns.end_turn)).pings == ()
+    assert (await game.do(GM, turns.end_my_turns)).pings == (ANA,)
+    assert await standing(game) == (2, ["Wasp"])
+
+
+async def test_teams_deploy_facing_each_other(game, fight):
+    await fight()
+    wasp, tie = (await game.ship("Wasp")).token.pose, (await game.ship(TIES[0])).token.pose
+    assert (wasp.hex.number, wasp.facing, tie.hex.number, tie.facing) == ("5055", Facing.N, "5045", Facing.S)
+
+
+async def test_initiative_is_shared_by_a_group_and_ties_go_to_the_higher_modifier(game, dice):
+    await game.do(GM, battles.start, None, False)
+    await game.do(GM, deploying.add, "TIE fighter", Placing(), 2)
+    await game.do(GM, deploying.add, "A-wing", Placing())
+    dice.load(14, 10)
+    ships = (await game.do(GM, battles.begin)).table.ships
+    assert [(ship.name, ship.token.initiative.total) for ship in ships] == [
+        (n, 22) for n in ("A-wing", *TIES)
+    ]
+    assert dice.rolled == 2
+    assert (await game.look(GM, ships_listed)) == []
+
+
+def ships_listed(tx):
+    return list(ships.listing(tx, "", 0).items)
+
+
+async def test_two_simultaneous_moves_give_one_roll_and_one_refusal(game, fight, dice):
+    await fight()
+    dice.rolled = 0
+    moves = (game.do(ANA, maneuvering.maneuver, "3-06L") for _ in range(2))
+    results = await asyncio.gather(*moves, return_exceptions=True)
+    assert sorted(type(result).__name__ for result in results) == ["Outcome", "Refusal"]
+    assert dice.rolled == 1
+
+
+async def test_a_failed_move_flies_the_replacement_and_keeps_the_intended_path(game, fight, dice):
+    await fight()
+    await game.do(GM, battles.set_terrain, TerrainKind.NEBULA, "5053", 0, "Fog")
+    await game.do(GM, deploying.place, "Moth", Placing(hex="4953"))
+    dice.load(9)
+    outcome = await game.do(ANA, maneuvering.maneuver, "3-06L")
+    token = outcome.ship.token
+    assert (token.pose.hex.number, token.pose.facing, token.trail.intended) == ("4953", Facing.SW, "FLFLF")
+    arrived = next(event for event in outcome.events if isinstance(event, Arrived))
+    assert (arrived.sharing, arrived.terrain[0].label) == (("Moth",), "Fog")
+
+
+async def test_a_ship_that_does_not_move_flies_straight_on_no_faster_than_its_maximum(game, fight):
+    await fight()
+    await game.do(GM, speeding.set_speed, 6, "Wasp")
+    await game.do(GM, harm.move_on_track, "Wasp", None, 4)
+    await pass_turns(game, 3)
+    wasp, tie = await game.ship("Wasp"), await game.ship(TIES[0])
+    assert (wasp.token.pose.hex.number, wasp.flight.speed, tie.token.pose.hex.number) == ("5052", 3, "5045")
+
+
+@pytest.mark.parametrize("how", ["remove", "destroy"])
+@pytest.mark.parametrize(
+    ("passed", "name", "then"),
+    [
+        (0, "Wasp", (1, ["Moth"])),
+        (1, "Wasp", (1, ["Moth"])),
+        (1, TIES[0], (1, ["Moth"])),
+        (3, TIES[1], (2, ["Wasp"])),
+    ],
+)
+async def test_losing_a_ship_skips_nobody_and_counts_the_round_once(game, fight, how, passed, name, then):
+    await fight()
+    for _ in range(passed):
+        await game.do(GM, turns.end_turn)
+    await (game.do(GM, deploying.remove, name) if how == "remove" else game.do(GM, harm.damage, name, "999"))
+    assert await standing(game) == then
+    seen = []
+    while (now := await standing(game))[0] < 3:
+        seen += now[1] * (now[0] == 2)
+        await game.do(GM, turns.end_turn)
+    assert seen == [other for other in ("Wasp", "Moth", *TIES) if other != name]
+
+
+async def test_with_every_ship_disabled_the_round_waits_for_a_repair(game, fight):
+    await fight()
+    for name in (*TIES, "Moth", "Wasp"):
+        await game.do(GM, harm.damage, name, "999")
+    assert await standing(game) == (1, [])
+    await game.do(GM, harm.repair, "Moth", "5", harm.Part.HULL)
+    assert await standing(game) == (2, ["Moth"])
+
+
+async def test_free_order(game, fight):
+    assert (await fight(free=True)).pings == (ANA, BO)
+    await game.do(BO, jamming.turn, MC.C, None, "FF", None)
+    await game.do(BO, turns.end_turn)
+    await game.do(GM, turns.end_my_turns)
+    assert await standing(game) == (1, ["Wasp"])
+    assert (await game.look(BO, turns.nudge)).pings == (ANA,)
+    assert set((await game.do(ANA, turns.end_turn)).pings) == {ANA, BO, GM}
+    stragglers = await game.do(GM, turns.end_turn)
+    assert [event for event in stragglers.events if isinstance(event, RoundBegan)] == [RoundBegan(3)]
+
+
+@pytest.mark.parametrize(("initiative", "order"), [(15, ["Moth", "Gnat", *TIES]), (25, ["Moth", *TIES])])
+async def test_a_latecomer_moves_this_round_only_if_its_place_is_still_to_come(
+    game, fight, dice, initiative, order
+):
+    await fight()
+    await game.do(GM, turns.end_turn)
+    await game.add_ship(BO, "Gnat", mc=MC.A, sr=2, initiative=10)
+    dice.load(initiative - 10)
+    table = (await game.do(BO, deploying.add, "Gnat", Placing())).table
+    names = {ship.id: ship.name for ship in table.ships}
+    assert [names[id] for id in table.battle.waiting] == order
+
+
+async def test_the_gm_picks_the_side_for_an_absent_player(game, fight, dice):
+    await fight()
+    dice.load(10)
+    await game.do(ANA, maneuvering.maneuver, "3-09")
+    with pytest.raises(Blocked) as blocked:
+        await game.do(GM, turns.end_turn)
+    moved = await game.do(GM, maneuvering.choose_side, Pin.of(blocked.value.offers[0].ship), Side.RIGHT)
+    assert (moved.ship.token.pose.hex.number, moved.ship.token.trail.intended) == ("5153", "FFFRRR")
+    await game.do(GM, turns.end_turn)
+    assert await standing(game) == (1, ["Moth"])
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+async def test_a_player_cannot_improve_their_ship_mid_fight(game, fight, elsewhere):
+    await fight()
+    await game.do(GM, harm.damage, "Wasp", "20")
+    await game.do(ANA, pilots.add, "Ringer", 50, True)
+    before, where = await game.state(), {"channel": 5} if elsewhere else {}
+    for user, *attempt in (
+        (ANA, ships.edit, "Wasp", ships.Details(figures=Figures(dex=30))),
+        (ANA, ships.edit, "Wasp", ships.Details(pilot="Ringer")),
+        (ANA, pilots.edit, "Kara", pilots.PilotEdit(skill=50)),
+        (ANA, pilots.remove, next(id for id, record in before.items() if record.name == "Kara")),
+        (ANA, harm.repair, "Wasp", "10", harm.Part.HULL),
+        (ANA, harm.move_on_track, "Wasp", 1, None),
+        (ANA, speeding.set_speed, 7, "Wasp"),
+        (ANA, speeding.set_speed, None, "Wasp"),
+        (ANA, undoing.undo_last),
+        (ANA, undoing.undo_ship, "Wasp"),
+        (ANA, deploying.place, "Wasp", Placing(hex="5046")),
+        (ANA, maneuvering.maneuver, "3-05L", "Wasp", Asked(pilot="Ringer")),
+        (ANA, ships.remove, "Wasp"),
+        (BO, jamming.turn, MC.C, 9, "F", "Moth"),
+    ):
+        with pytest.raises(Refusal):
+            await game.do(user, *attempt, **where)
+    assert await game.state() == before
+    assert (await game.do(ANA, maneuvering.maneuver, "3-00")).events[0].flyer.name == "Kara"
+
+
+async def test_leaving_to_refit_needs_the_gm_to_come_back(game, fight):
+    await fight()
+    await game.do(ANA, maneuvering.maneuver, "3-00")
+    await game.do(ANA, deploying.remove, "Wasp", channel=5)
+    assert await standing(game) == (1, ["Moth"])
+    with pytest.raises(Refusal, match="only its GM may bring back"):
+        await game.do(ANA, deploying.add, "Wasp", Placing())
+
+
+async def test_a_battles_starter_is_its_gm_only(game):
+    await game.add_ship(ANA, "Wasp")
+    await game.do(BO, battles.start, None, False)
+    with pytest.raises(Refusal, match="not your ship"):
+        await game.do(BO, deploying.add, "Wasp", Placing())
+    await game.do(ANA, deploying.add, "Wasp", Placing())
+    await game.do(BO, battles.start, None, False, channel=5)
+    with pytest.raises(Blocked, match="another channel"):
+        await game.do(ANA, deploying.add, "Wasp", Placing(), channel=5)
+    with pytest.raises(Refusal, match="not yours"):
+        await game.do(BO, ships.edit, "Wasp", ships.Details("Mine now"))
+
+
+async def test_ending_keeps_damage_and_clears_speed(game, fight):
+    battle = (await fight()).table.battle
+    await game.do(ANA, maneuvering.maneuver, "3-00")
+    await game.do(BO, harm.damage, "Wasp", "25")
+    await game.do(GM, battles.end, battle.id)
+    wasp = await game.ship("Wasp")
+    assert (wasp.token, wasp.flight.speed, wasp.flight.damage, wasp.flight.condition) == (None, None, 25, 1)
+    assert not any(record.name in TIES for record in (await game.state()).values())
+
+
+async def test_one_ships_move_is_undone_several_posts_later_and_flown_again(game, fight):
+    await fight()
+    start = (await game.ship("Wasp")).token.pose
+    await game.do(ANA, maneuvering.maneuver, "3-00")
+    await game.do(ANA, turns.end_turn)
+    moth = (await game.do(BO, jamming.turn, MC.C, None, "FF", None)).ship
+    assert (await game.do(GM, undoing.undo_ship, "Wasp")).ship.token.pose == start
+    assert await game.ship("Moth") == moth
+    await game.do(ANA, maneuvering.maneuver, "2-00")
+    with pytest.raises(Refusal, match="already moved"):
+        await game.do(ANA, maneuvering.maneuver, "2-00")
+    await game.do(BO, harm.damage, "Wasp", "1")
+    with pytest.raises(Blocked, match="Something other than a move"):
+        await game.do(GM, undoing.undo_ship, "Wasp")
+
+
+async def test_forgetting_a_player_moves_the_battle_on(game, fight):
+    await fight()
+    draft, _ = await game.do(ANA, server.propose_erasure, False)
+    await game.do(ANA, server.forget, draft)
+    assert await standing(game) == (1, ["Moth"])
+
+    async def traces(tx):
+        tables = ("records", "actions", "rolls", "faces", "drafts")
+        return [
+            str(dict(row)) for table in tables for row in await tx.session.db.run(f"SELECT * FROM {table}")
+        ]
+
+    rows = await game.look(GM, traces)
+    assert any(str(BO) in row for row in rows)
+    assert not [row for row in rows if str(ANA) in row]
+
+
+async def test_an_undo_stops_at_a_ship_that_has_been_erased(game, fight):
+    await fight()
+    await game.do(ANA, deploying.remove, "Wasp")
+    await game.do(ANA, ships.remove, "Wasp")
+    with pytest.raises(Refusal, match="erased since"):
+        await game.do(GM, undoing.undo_last)
+    assert await standing(game) == (1, ["Moth"])
+
+
+def any_action(chance, table):
+    names = [ship.name for ship in table.ships] or ["Wasp"]
+    name = chance.choice(names + [ship.name for ship in table.awaited] * 6)
+    hex = f"{chance.randint(45, 55)}{chance.randint(45, 55)}"
+    ship = next((ship for ship in table.ships if ship.name == name), None)
+    code = chance.choice([m.code for m in published_table().maneuvers if 2 <= m.speed <= 4] + ["3-09"] * 20)
+    return chance.choice(
+        [
+            *[(maneuvering.maneuver, code, name)] * 4,
+            *[(turns.end_turn,)] * 2,
+            (maneuvering.choose_side, Pin.of(ship) if ship else Pin(0, 0), chance.choice(list(Side))),
+            (jamming.turn, None, None, chance.choice(["FRF", "L", "FFFF"]), "Moth"),
+            (speeding.increase, name, Asked()),
+            (speeding.change, chance.randint(0, 5), name, Asked()),
+            (speeding.set_speed, chance.randint(0, 4), name),
+            (harm.damage, name, "4d20"),
+            (harm.repair, name, "20", harm.Part.HULL),
+            (harm.move_on_track, name, chance.choice([-2, 1]), None),
+            (ships.edit, name, ships.Details(figures=Figures(hp=chance.randint(10, 99)))),
+            (pilots.edit, "Kara", pilots.PilotEdit(skill=chance.randint(0, 9))),
+            (deploying.add, chance.choice(["X-wing", "Wasp", "Moth"]), Placing(team="Third")),
+            (deploying.place, name, Placing(hex=hex, initiative=chance.choice([None, 15]))),
+            (deploying.remove, name),
+            (battles.set_terrain, chance.choice([TerrainKind.PLANET, None]), hex, 3, None),
+            (turns.end_my_turns,),
+            (autopilot.fly_all, table.battle.revision),
+            (undoing.undo_last,),
+            (undoing.undo_ship, name),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(16))
+async def test_undoing_every_action_restores_the_starting_state(game, fight, seed):
+    battle = (await fight(free=seed % 2 == 1)).table.battle
+    start, chance, done = await game.state(), Random(seed), 0
+    floor = await game.look(GM, lambda tx: tx.world.revision)
+    for _ in range(60):
+        step, *arguments = any_action(chance, await game.look(GM, viewing.table))
+        if step is undoing.undo_last and await game.state() == start:
+            continue
+        with suppress(Refusal):
+            await game.do(GM, step, *arguments)
+            done += 1
+    await game.do(GM, battles.end, battle.id)
+    assert done > 10
+
+    async def undo_above_floor(tx):
+        (top,) = await tx.session.db.run("SELECT max(number) AS number FROM actions WHERE state = 1")
+        return top["number"] > floor and await undoing.undo_last(tx)
+
+    while await game.do(GM, undo_above_floor):
+        pass
+    assert await game.state() == start
