@@ -3,11 +3,15 @@
 import asyncio
 import contextlib
 import sys
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
+
+if TYPE_CHECKING:
+    from bot.config import Config
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -17,17 +21,32 @@ def fail(message: str) -> NoReturn:
     raise typer.Exit(1)
 
 
+@contextlib.contextmanager
+def hosted() -> Iterator["Config"]:
+    """The settings, with a log that hides their secrets. What the host can mend ends in a plain sentence."""
+    from bot.config import BadSettings, Config
+    from bot.hosting import logs
+    from bot.hosting.trouble import Trouble
+    from bot.store.engine import StorageFault, UnusableDatabase
+
+    try:
+        config = Config.load()
+        logs.start(config)
+        yield config
+    except (BadSettings, Trouble, UnusableDatabase) as error:
+        fail(logs.scrub(str(error)))
+    except StorageFault as error:
+        fail(logs.scrub(f"The database is full, locked or out of reach, so nothing was changed: {error}."))
+
+
 @app.callback(invoke_without_command=True)
 def run(context: typer.Context) -> None:
     """Run the bot, set up by DISCORD_TOKEN and DATABASE_URL from the environment or .env."""
     if context.invoked_subcommand is None:
-        from bot.config import Config
-        from bot.service import CannotStart, serve
+        with hosted() as config:
+            from bot.service import serve
 
-        try:
-            asyncio.run(serve(Config()))
-        except CannotStart as error:
-            fail(str(error))
+            asyncio.run(serve(config))
 
 
 @app.command()
@@ -56,6 +75,60 @@ def play(
         from bot.play import terminal
 
         raise typer.Exit(0 if terminal.play(commands or [], seed, pictures) else 1)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings, token, database and font, and say how to mend each."""
+    from bot.hosting.doctor import examine
+
+    raise typer.Exit(0 if asyncio.run(examine()) else 1)
+
+
+@app.command()
+def health() -> None:
+    """Ask the running bot, on HEALTH_PORT, whether all is well."""
+    from bot.hosting.health import ask
+
+    with hosted() as config:
+        print(ask(config))
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="A new file; else one beside the database.")] = None,
+) -> None:
+    """Save a backup. The bot may be running."""
+    from bot.hosting import care
+
+    with hosted() as config:
+        print(care.backup(config.database, file))
+
+
+@app.command()
+def restore(
+    file: Annotated[Path | None, typer.Argument(help="The backup; leave it out for a list.")] = None,
+) -> None:
+    """Put a backup in the database's place, keeping what it replaces."""
+    from bot.hosting import care
+
+    with hosted() as config:
+        print(care.restore(config.database, file))
+
+
+@app.command()
+def copy(
+    source: Annotated[str | None, typer.Option("--from", help="A file or URL; else DATABASE_URL.")] = None,
+    target: Annotated[str | None, typer.Option("--to", help="A file or URL; else DATABASE_URL.")] = None,
+    server: Annotated[
+        int | None, typer.Option(min=-(2**63), max=2**63 - 1, help="Only this server, by its id.")
+    ] = None,
+) -> None:
+    """Copy everything, or one server, to another database. It never overwrites."""
+    from bot.hosting import care
+
+    with hosted() as config:
+        print(care.copy(config.database, source, target, server))
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
-"""The Discord client: it opens the database, hands the core to each cog, and syncs the commands."""
+"""The Discord client: it hands the core to each cog, and syncs the commands."""
 
+import asyncio
 import hashlib
 import json
 from random import Random, SystemRandom
@@ -26,8 +27,16 @@ from cogs.ui.reply import Reply
 from cogs.ui.responder import Responder
 
 FAMILIES = (Flying, Turning, Navigator, Battles, Dice, Pilots, Ships, Roster, Server)
-#: Replies to commands need no right to read or send messages.
+#: Replies to commands need no right to see a channel or send messages, and none has an embed.
 PERMISSIONS = discord.Permissions(attach_files=True)
+#: Seconds for the last "restarting" replies to go out.
+_LATECOMERS = 2.0
+# The bot has no use for voice, so its missing libraries are no news.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
 class Hexhelm(commands.AutoShardedBot):
@@ -40,8 +49,6 @@ class Hexhelm(commands.AutoShardedBot):
         shard_ids: list[int] | None = None,
         intents: discord.Intents | None = None,
     ) -> None:
-        # The bot has no use for voice, so its missing libraries are no news.
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -70,8 +77,16 @@ class Hexhelm(commands.AutoShardedBot):
         await meta.once(self.core.database.engine, f"commands:{self.application_id}", digest, self.tree.sync)
 
     @property
-    def invite_link(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+    def connected(self) -> bool:
+        """Whether every shard of this process is on the gateway."""
+        up = sum(not shard.is_closed() for shard in self.shards.values())
+        return up == len(self.shard_ids or range(self.shard_count or 1))
+
+    async def finish(self, patience: float) -> None:
+        """Answer what is under way, telling latecomers that the bot is restarting, and leave the gateway."""
+        await self.responder.drain(patience)
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        await self.responder.drain(_LATECOMERS)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.router.route(interaction)

@@ -1,43 +1,84 @@
-"""Running the bot against Discord."""
+"""Running the bot against Discord, from the first check to a clean stop."""
 
+import asyncio
 import logging
+import signal
+from contextlib import AsyncExitStack, suppress
+from datetime import timedelta
 
-import aiohttp
-import discord
-
-from bot.client import Hexhelm
+from bot.client import Hexhelm, invite_link
 from bot.config import Config
+from bot.hosting import health, signin
+from bot.hosting.housekeeping import keep_house
+from bot.hosting.lock import sole_use
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 
-TOKEN_STEPS = """\
-  1. At https://discord.com/developers/applications, choose New Application.
-  2. On its Bot page, choose Reset Token and copy the token.
-  3. Put DISCORD_TOKEN=the-token in a file called .env in this folder, or in the environment.
-  4. Run hexhelm again. It prints the link that invites the bot to your server.
-To try the bot with no token: hexhelm play"""
-
-
-class CannotStart(Exception):
-    """The message tells the host what to do."""
+#: Seconds that a stop allows for what is under way. Supervisors should allow a little more.
+PATIENCE = 20.0
+_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
 
 async def serve(config: Config) -> None:
-    if config.discord_token is None:
-        raise CannotStart(f"Hexhelm needs a Discord bot token, and DISCORD_TOKEN is not set.\n{TOKEN_STEPS}")
-    database = Database(config.database)
-    await database.open()
-    try:
-        async with Hexhelm(database, shard_count=config.shard_count, shard_ids=config.shard_ids) as bot:
-            await bot.login(config.discord_token.get_secret_value())
-            print(f"Signed in as {bot.user}. To invite it to a server, open:\n{bot.invite_link}", flush=True)
-            await bot.connect()
-    except discord.LoginFailure:
-        raise CannotStart(
-            f"Discord rejected the token in DISCORD_TOKEN. Get a new one:\n{TOKEN_STEPS}"
-        ) from None
-    except (aiohttp.ClientError, OSError):
-        raise CannotStart("Discord cannot be reached. Check this machine's connection.") from None
-    finally:
-        await database.close()
+    token = signin.token_of(config)
+    stop = _stop_on_signal()
+    async with AsyncExitStack() as stack:
+        stack.enter_context(sole_use(config.database, "Stop it, or give this one its own DATABASE_URL."))
+        database = Database(config.database)
+        await database.open()
+        stack.push_async_callback(database.close)
+        bot = Hexhelm(database, shard_count=config.shard_count, shard_ids=config.shard_ids)
+        await stack.enter_async_context(bot)
+        await stack.enter_async_context(health.reporting(bot, config))
+
+        session = asyncio.create_task(_session(bot, token))
+        stopping = asyncio.create_task(stop.wait())
+        for task in (session, stopping, asyncio.create_task(keep_house(database, config.backups_kept))):
+            stack.push_async_callback(_cancel, task)
+        await asyncio.wait((session, stopping), return_when=asyncio.FIRST_COMPLETED)
+        if stop.is_set():
+            log.info("Stopping, once what is under way is finished. Ask again to stop at once.")
+        await bot.finish(PATIENCE)
+
+
+async def _session(bot: Hexhelm, token: str) -> None:
+    with signin.explained():
+        await bot.login(token)
+        signin.need_gateway_delivery(bot)
+        print(f"Signed in as {bot.user}. To invite it to a server, open:\n{invite_link(bot)}", flush=True)
+        allowance = await signin.Allowance.of(bot)
+        bot.shard_count = bot.shard_count or allowance.shards
+        if wait := allowance.wait(bot.shard_count):
+            log.warning(
+                "Only %s of the day's logins to Discord are left, as after a crash loop. Waiting %s.",
+                allowance.left,
+                timedelta(seconds=round(wait)),
+            )
+            await asyncio.sleep(wait)
+        await bot.connect()
+
+
+async def _cancel(task: asyncio.Task[object]) -> None:
+    """If the task has failed, this raises its error."""
+    task.cancel()
+    with suppress(asyncio.CancelledError):
+        await task
+
+
+def _stop_on_signal() -> asyncio.Event:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def asked() -> None:
+        stop.set()
+        # A second signal kills, which loses nothing that was announced.
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+
+    for number in _SIGNALS:
+        try:
+            loop.add_signal_handler(number, asked)
+        except NotImplementedError:
+            # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(asked))
+    return stop

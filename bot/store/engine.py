@@ -1,13 +1,16 @@
 """What the store needs of a database. Queries are one set of SQL strings with ``:named`` parameters."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
 #: A SQLite file, or a PostgreSQL URL.
 Location = Path | str
 Row = Mapping[str, Any]
+#: Runs a query, and gives its rows a batch at a time.
+Reader = Callable[[str], AsyncGenerator[Sequence[Row], None]]
+BATCH = 500
 
 
 class StorageFault(Exception):
@@ -19,7 +22,7 @@ class AlreadyDone(Exception):
 
 
 class UnusableDatabase(Exception):
-    """The database cannot be opened. The message tells the host what to do."""
+    """The database cannot be used as asked. The message tells the host what to do."""
 
 
 class Connection(Protocol):
@@ -29,11 +32,17 @@ class Connection(Protocol):
 
 
 class Engine(Protocol):
+    async def version(self) -> str | None:
+        """The database's format, or None if it is new. This needs no ``open``, and changes nothing."""
+
     async def open(self) -> None:
         """Connect, and create or migrate the tables."""
 
     def connect(self, *, write: bool) -> AbstractAsyncContextManager[Connection]:
         """With ``write``, a transaction that commits unless its block raises."""
+
+    def snapshot(self) -> AbstractAsyncContextManager[Reader]:
+        """Read the database as it stands now, whatever is written meanwhile."""
 
     async def close(self) -> None: ...
 
@@ -50,3 +59,13 @@ def engine_for(location: Location) -> Engine:
             'PostgreSQL needs its driver. In the clone, run: pip install ".[postgres]"'
         ) from error
     return PostgresEngine(location)
+
+
+@asynccontextmanager
+async def opened(location: Location) -> AsyncIterator[Engine]:
+    engine = engine_for(location)
+    await engine.open()
+    try:
+        yield engine
+    finally:
+        await engine.close()

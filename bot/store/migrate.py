@@ -1,31 +1,41 @@
 """Bringing a database up to this release. Alembic is loaded only when there is something to do."""
 
 import sqlite3
-from collections.abc import Awaitable, Callable
-from contextlib import closing
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bot.store import backups
 from bot.store.engine import UnusableDatabase
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+VERSION = "SELECT max(version_num) FROM alembic_version"
 #: Any number will do, so long as every process takes the same lock.
 _MIGRATION_LOCK = 0x6865786865
+_FOREIGN = "That is another program's database, and it was left untouched. Give Hexhelm one of its own."
 
 
 def versions() -> list[str]:
     return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
+def known(version: str | None) -> str | None:
+    """Refuse a format that this release cannot read."""
+    if version is None or version in versions():
+        return version
+    if not (len(version) == 4 and version.isdigit()):
+        raise UnusableDatabase(_FOREIGN)
+    raise UnusableDatabase(
+        f"The database is from a newer Hexhelm (format {version}; this release reads up to "
+        f"{versions()[-1]}). It was left untouched. Upgrade Hexhelm, or restore an older backup."
+    )
+
+
 def is_current(version: str | None) -> bool:
-    if version is not None and version not in versions():
-        raise UnusableDatabase(
-            f"The database is from a newer Hexhelm (format {version}; this release reads up to "
-            f"{versions()[-1]}). It was left untouched. Upgrade Hexhelm, or restore an older backup."
-        )
     return version == versions()[-1]
 
 
@@ -36,8 +46,8 @@ def sqlite_version(path: Path) -> str | None:
     with closing(sqlite3.connect(path)) as db:
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
         if tables and "alembic_version" not in tables:
-            raise UnusableDatabase(f"{path} is another program's database. Point DATABASE_URL at a new file.")
-        return db.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0] if tables else None
+            raise UnusableDatabase(_FOREIGN)
+        return known(db.execute(VERSION).fetchone()[0]) if tables else None
 
 
 def upgrade_sqlite(path: Path) -> None:
@@ -46,9 +56,13 @@ def upgrade_sqlite(path: Path) -> None:
         return
     from sqlalchemy import URL, NullPool, create_engine
 
+    if version is not None:
+        # Only the latest is kept, or a migration that fails at every start would fill the disk.
+        backups.take(path, f"format-{version}", keep=1)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(mode=0o600)
-    with create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool).begin() as connection:
+    engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool)
+    with _explained(), engine.begin() as connection:
         # The sqlite3 module would otherwise commit each CREATE on its own.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         _upgrade(connection)
@@ -59,9 +73,24 @@ async def upgrade_postgres(connect: Callable[[], Awaitable[Any]]) -> None:
     from sqlalchemy.ext.asyncio import create_async_engine
 
     engine = create_async_engine("postgresql+asyncpg://", async_creator=connect, poolclass=NullPool)
-    async with engine.begin() as connection:
-        await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-        await connection.run_sync(_upgrade)
+    with _explained():
+        async with engine.begin() as connection:
+            await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            await connection.run_sync(_upgrade)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    from sqlalchemy.exc import DBAPIError
+
+    try:
+        yield
+    except DBAPIError as error:
+        reason = error.orig and (error.orig.__cause__ or error.orig)
+        raise UnusableDatabase(
+            f"Cannot set up the database's tables: {reason}. Nothing was changed. "
+            "Check that the bot may create tables there, and that the disk has room."
+        ) from error
 
 
 def _upgrade(connection: "Connection") -> None:
@@ -69,7 +98,8 @@ def _upgrade(connection: "Connection") -> None:
     from alembic.config import Config
     from alembic.migration import MigrationContext
 
-    if not is_current(MigrationContext.configure(connection).get_current_revision()):
+    # Another process may have done it while this one waited for the lock.
+    if not is_current(known(MigrationContext.configure(connection).get_current_revision())):
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")

@@ -4,7 +4,8 @@ import asyncio
 import io
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -25,6 +26,8 @@ DEFER_AFTER = 1.8
 _REMEMBERED = 4096
 _NO_FILES = "⚠️ The {} could not be sent: the bot needs the **Attach Files** permission in this channel."
 _UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+#: Discord's error codes.
+_ALREADY_ACKNOWLEDGED, _MALFORMED = 40060, 50035
 
 Work = Callable[[Caller], Awaitable[Reply | Form]]
 
@@ -63,7 +66,7 @@ class Responder:
         task = asyncio.current_task()
         self._under_way.add(task)
         try:
-            await exchange.send(await self._outcome(interaction, work))
+            await exchange.conclude(await self._outcome(interaction, work))
         except AlreadyDone:
             log.info("Interaction %s was delivered again, and ignored", interaction.id)
         except _UNDELIVERED as error:
@@ -73,7 +76,7 @@ class Responder:
                 "A reply was not delivered (%s, %s). Its action stands.", type(error).__name__, status
             )
         finally:
-            exchange.timer.cancel()
+            exchange.abandon()
             self._under_way.discard(task)
 
     async def _outcome(self, interaction: discord.Interaction, work: Work) -> Reply | Form:
@@ -93,6 +96,34 @@ class Responder:
             await asyncio.wait(tasks, timeout=patience)
 
 
+@dataclass(frozen=True, slots=True)
+class _Upload:
+    name: str
+    data: bytes
+    alt: str | None = None
+
+    def file(self) -> discord.File:
+        """A new one for each attempt, since sending uses it up."""
+        return discord.File(io.BytesIO(self.data), self.name, description=self.alt)
+
+
+def _malformed(error: Exception) -> bool:
+    return isinstance(error, discord.HTTPException) and error.code == _MALFORMED
+
+
+async def _acknowledge(respond: Callable[[], Awaitable[object]]) -> None:
+    """Discord takes only one first response, so one that may have been lost is safe to send again."""
+    try:
+        try:
+            await respond()
+        except aiohttp.ClientConnectionError:
+            await respond()
+    except discord.HTTPException as error:
+        if error.code != _ALREADY_ACKNOWLEDGED:
+            raise
+        log.warning("Discord had a response already. If this goes on, another bot is using this token.")
+
+
 class _Exchange:
     """One interaction's way from reply to Discord."""
 
@@ -100,19 +131,36 @@ class _Exchange:
         self.interaction = interaction
         self.private = private
         self.workshop = workshop
-        self.deferral: asyncio.Task[object] | None = None
+        self.deferral: asyncio.Task[None] | None = None
+        self.opened = False
         self.timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
 
     def _defer(self) -> None:
         # A press defers silently, which leaves every kind of reply open.
         thinking = self.interaction.message is None
-        defer = self.interaction.response.defer(ephemeral=self.private and thinking, thinking=thinking)
-        self.deferral = asyncio.create_task(defer)
+        defer = partial(
+            self.interaction.response.defer, ephemeral=self.private and thinking, thinking=thinking
+        )
+        self.deferral = asyncio.create_task(_acknowledge(defer))
 
-    async def send(self, reply: Reply | Form) -> None:
+    def abandon(self) -> None:
+        self.timer.cancel()
+        if self.deferral is not None:
+            self.deferral.cancel()
+
+    async def conclude(self, reply: Reply | Form) -> None:
+        """Send the reply or, if it proves unfit to send, an error in its place."""
+        try:
+            await self._send(reply)
+        except Exception as error:
+            if isinstance(error, _UNDELIVERED) and not _malformed(error):
+                raise
+            await self._send(errors.explain(error))
+
+    async def _send(self, reply: Reply | Form) -> None:
         if isinstance(reply, Form):
             self.timer.cancel()
-            await self.interaction.response.send_modal(modal_of(reply))
+            await _acknowledge(lambda: self.interaction.response.send_modal(modal_of(reply)))
             return
         messages = []
         part: Reply | None = reply
@@ -122,8 +170,8 @@ class _Exchange:
         self.timer.cancel()
         if self.deferral is not None:
             await self.deferral
-        for number, (message, upload) in enumerate(messages):
-            deliver = self._follow if number else self._open
+        for message, upload in messages:
+            deliver = self._follow if self.opened else self._open
             try:
                 await deliver(message, upload)
             except discord.HTTPException as error:
@@ -132,19 +180,20 @@ class _Exchange:
                 await deliver(
                     replace(message, text=chunks(f"{message.text}\n{_NO_FILES.format('file')}")[0]), None
                 )
+            self.opened = True
 
-    async def _messages(self, reply: Reply) -> list[tuple[Reply, discord.File | None]]:
+    async def _messages(self, reply: Reply) -> list[tuple[Reply, _Upload | None]]:
         """A reply as the messages that carry it. The last has the file and the buttons."""
         text, upload = reply.text, None
         if reply.picture or reply.file:
             if self.interaction.guild_id and not self.interaction.app_permissions.attach_files:
                 text += "\n" + _NO_FILES.format("file" if reply.file else "picture")
             elif reply.file:
-                upload = discord.File(io.BytesIO(reply.file[1]), reply.file[0])
+                upload = _Upload(*reply.file)
             elif reply.picture:
                 try:
                     picture = await self.workshop.run(self.interaction.user.id, reply.picture)
-                    upload = discord.File(io.BytesIO(picture.data), picture.name, description=picture.alt)
+                    upload = _Upload(picture.name, picture.data, picture.alt)
                 except Refusal as refusal:
                     text += f"\n⏳ No picture this time. {refusal}"
                 except Exception as error:
@@ -155,14 +204,14 @@ class _Exchange:
             (replace(reply, text=last), upload),
         ]
 
-    async def _open(self, reply: Reply, upload: discord.File | None) -> None:
+    async def _open(self, reply: Reply, upload: _Upload | None) -> None:
         interaction = self.interaction
         pressed = interaction.message is not None
         if self.deferral is None:
             if pressed and reply.replaces:
-                await interaction.response.edit_message(**_edit(reply, upload))
+                await _acknowledge(lambda: interaction.response.edit_message(**_edit(reply, upload)))
             else:
-                await interaction.response.send_message(**_new(reply, upload))
+                await _acknowledge(lambda: interaction.response.send_message(**_new(reply, upload)))
         elif reply.replaces if pressed else (reply.private == self.private and not reply.pings):
             await interaction.edit_original_response(**_edit(reply, upload))
         elif pressed:
@@ -173,7 +222,7 @@ class _Exchange:
             await self._follow(reply, upload)
             await interaction.delete_original_response()
 
-    async def _follow(self, reply: Reply, upload: discord.File | None) -> None:
+    async def _follow(self, reply: Reply, upload: _Upload | None) -> None:
         await self.interaction.followup.send(**_new(reply, upload))
 
 
@@ -183,10 +232,10 @@ def _common(reply: Reply) -> dict[str, Any]:
     return {"content": reply.text, "allowed_mentions": mentions}
 
 
-def _new(reply: Reply, upload: discord.File | None) -> dict[str, Any]:
-    extras = {"view": view_of(reply.rows), "file": upload}
+def _new(reply: Reply, upload: _Upload | None) -> dict[str, Any]:
+    extras = {"view": view_of(reply.rows), "file": upload and upload.file()}
     return _common(reply) | {"ephemeral": reply.private} | {k: v for k, v in extras.items() if v is not None}
 
 
-def _edit(reply: Reply, upload: discord.File | None) -> dict[str, Any]:
-    return _common(reply) | {"view": view_of(reply.rows), "attachments": [upload] if upload else []}
+def _edit(reply: Reply, upload: _Upload | None) -> dict[str, Any]:
+    return _common(reply) | {"view": view_of(reply.rows), "attachments": [upload.file()] if upload else []}

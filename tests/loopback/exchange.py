@@ -24,6 +24,8 @@ class Fault(Enum):
     #: The request takes effect, but the connection closes before the answer.
     DONE_BUT_LOST = auto()
     FORBIDDEN = auto()
+    #: Discord finds fault with the message.
+    MALFORMED = auto()
 
 
 class Rejected(Exception):

@@ -55,13 +55,13 @@ class Gateway:
         #: Discord allows 1,000 of these a day. Resumes are free.
         self.logins = 0
         self.resumes = 0
-        #: Set it to turn every login away with this close code.
-        self.refusal = None
+        #: Set it to send everything to this shard, whatever its server.
+        self.only = None
         self._changed = asyncio.Event()
 
     def dispatch(self, server, event, data):
         for session in self.sessions.values():
-            if session.serves(server):
+            if session.serves(server) if self.only is None else session.shard == self.only:
                 session.dispatch(event, data)
                 return
         raise LookupError(f"No shard serves server {server}")
@@ -109,8 +109,8 @@ class Gateway:
 
     async def _identify(self, socket, data):
         self.logins += 1
-        if self.refusal or data["token"] != payloads.TOKEN:
-            await socket.close(code=self.refusal or 4004)
+        if data["token"] != payloads.TOKEN:
+            await socket.close(code=4004)
             return None
         session = Session(*data.get("shard", (0, 1)))
         self.sessions = {shard: old for shard, old in self.sessions.items() if old.count == session.count}

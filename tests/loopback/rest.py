@@ -116,6 +116,8 @@ class Rest:
                 return _json({"retry_after": 0.05, "global": False}, 429, Via="1.1 google")
             if fault is Fault.FORBIDDEN:
                 return _error(403, 50013, "Missing Permissions")
+            if fault is Fault.MALFORMED:
+                return _error(400, 50035, "Invalid Form Body")
             post = None
             if fault not in (Fault.SERVER_ERROR, Fault.LOST):
                 try:

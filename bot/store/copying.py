@@ -1,0 +1,64 @@
+"""Copying an installation, or one server of it, from one database to another of either kind."""
+
+from collections import Counter
+from contextlib import aclosing
+
+from bot.store import erase, migrate
+from bot.store.engine import Connection, Location, Reader, UnusableDatabase, engine_for, opened
+
+#: What servers hold. Besides these there are ``servers``, their counters, and ``meta``, which is not copied.
+CONTENTS = ("records", *erase.HISTORY)
+#: Counters only rise. Passing a revision that is there already also makes a running bot reload the server.
+RAISE_COUNTERS = """
+    INSERT INTO servers (server, revision, last_id) VALUES (:server, :revision, :last_id)
+    ON CONFLICT (server) DO UPDATE SET
+        revision = 1 + CASE WHEN excluded.revision > servers.revision
+            THEN excluded.revision ELSE servers.revision END,
+        last_id = CASE WHEN excluded.last_id > servers.last_id
+            THEN excluded.last_id ELSE servers.last_id END"""
+
+
+async def copy(source: Location, target: Location, server: int | None = None) -> Counter[str]:
+    """All or nothing, from one moment of the source. Returns the number of rows of each table."""
+    where = "" if server is None else f"WHERE server = {server:d}"
+    _need_current(await engine_for(source).version())
+    async with opened(source) as giver:
+        async with giver.connect(write=False) as db:
+            if server is not None and not await db.run(f"SELECT 1 FROM servers {where}"):
+                raise UnusableDatabase(f"The source has no server {server}, so nothing was copied.")
+        async with opened(target) as taker, giver.snapshot() as read, taker.connect(write=True) as db:
+            # Writing the counters first locks their servers, so none can gain data after the check.
+            copied = Counter(servers=await _pour(read, db, "servers", where))
+            await _need_room(db, where)
+            for table in CONTENTS:
+                copied[table] = await _pour(read, db, table, where)
+    return copied
+
+
+def _need_current(version: str | None) -> None:
+    """Opening the source must neither create it nor migrate it."""
+    if version is None:
+        raise UnusableDatabase("There is no Hexhelm database to copy from there. Check its path or URL.")
+    if not migrate.is_current(version):
+        raise UnusableDatabase("The source is from an older Hexhelm. Start this release on it once, first.")
+
+
+async def _need_room(db: Connection, where: str) -> None:
+    for table in CONTENTS:
+        if await db.run(f"SELECT 1 FROM {table} {where} LIMIT 1"):
+            advice = "Erase it there first, with /data forget" if where else "Choose an empty database"
+            raise UnusableDatabase(
+                f"The target already has data{' for that server' if where else ''}, "
+                f"so nothing was copied. {advice}."
+            )
+
+
+async def _pour(read: Reader, db: Connection, table: str, where: str) -> int:
+    count = 0
+    async with aclosing(read(f"SELECT * FROM {table} {where}")) as batches:
+        async for batch in batches:
+            rows = [dict(row) for row in batch]
+            insert = f"INSERT INTO {table} ({', '.join(rows[0])}) VALUES (:{', :'.join(rows[0])})"
+            await db.run_many(RAISE_COUNTERS if table == "servers" else insert, rows)
+            count += len(rows)
+    return count

@@ -1,0 +1,54 @@
+"""Putting a backup in the place of a SQLite database."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from bot.store import backups, migrate
+from bot.store.copying import RAISE_COUNTERS
+from bot.store.engine import UnusableDatabase
+
+
+def restore(backup: Path, database: Path) -> Path | None:
+    """Returns where the replaced database is kept, if there was one. The bot must not be running."""
+    _vet(backup)
+    with backups.whole(database) as restored:
+        backups.fill(restored, backup)
+        kept = _keep(database) if database.exists() else None
+        with closing(sqlite3.connect(restored)) as db, db:
+            # Discord may have been given other commands since, so they are synced again.
+            db.execute("DELETE FROM meta")
+            # Buttons posted since the backup must not come to mean a new ship or a new action.
+            db.executemany(RAISE_COUNTERS, _counters(database) if kept else [])
+        for suffix in ("-wal", "-shm", "-journal"):
+            Path(f"{database}{suffix}").unlink(missing_ok=True)
+    return kept
+
+
+def _vet(backup: Path) -> None:
+    try:
+        if not backup.is_file() or migrate.sqlite_version(backup) is None:
+            raise UnusableDatabase(f"There is no backup at {backup}. hexhelm restore lists the backups.")
+        backups.check(backup)
+    except sqlite3.Error as error:
+        raise UnusableDatabase(f"{backup} cannot be restored: {error}. Choose another backup.") from error
+
+
+def _keep(database: Path) -> Path:
+    """Byte for byte, since it may be damaged. After a kill, its latest changes are in the log beside it."""
+    kept = backups.new_name(database, "replaced")
+    for suffix in ("-wal", ""):
+        if (part := Path(f"{database}{suffix}")).exists():
+            with backups.whole(Path(f"{kept}{suffix}")) as file:
+                shutil.copyfile(part, file)
+    return kept
+
+
+def _counters(database: Path) -> list[dict[str, int]]:
+    try:
+        with closing(sqlite3.connect(database)) as db:
+            db.row_factory = sqlite3.Row
+            return [dict(row) for row in db.execute("SELECT server, revision, last_id FROM servers")]
+    except sqlite3.Error:
+        return []

@@ -1,0 +1,64 @@
+"""Ways to fill a database and to look inside it, whichever kind it is."""
+
+import sqlite3
+from contextlib import asynccontextmanager, closing
+from random import Random
+
+from bot.core import rolling, ships
+from bot.core.context import Core
+from bot.rules.ships import Figures, Size
+from bot.store.copying import CONTENTS
+from bot.store.database import Database
+from bot.store.engine import opened
+from tests.support import ANA, caller
+
+
+@asynccontextmanager
+async def running(location):
+    database = Database(location)
+    await database.open()
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
+async def play(location, *servers):
+    """Put a row in every table for each server."""
+    async with running(location) as database:
+        core = Core(database, Random(1))
+        for server in servers:
+            await core.write(caller(ANA, server=server), rolling.roll, "1d20", "Éclair 🎲", None, 3, False)
+            for dice in ("1d6", "2d6"):
+                await core.write(caller(ANA, server=server), rolling.save_macro, "laser", dice)
+
+
+async def add_ship(database, server, name):
+    details = ships.Details(name, Figures(size=Size.MEDIUM, dex=10, max_speed=7))
+    return (await Core(database, Random(1)).write(caller(ANA, server=server), ships.add, details)).ship
+
+
+async def sql(location, statement, **values):
+    async with opened(location) as engine, engine.connect(write=True) as db:
+        return [dict(row) for row in await db.run(statement, **values)]
+
+
+async def contents(location, server=None):
+    where = "" if server is None else f"WHERE server = {server}"
+    async with opened(location) as engine, engine.connect(write=False) as db:
+        return {
+            table: sorted((dict(row) for row in await db.run(f"SELECT * FROM {table} {where}")), key=repr)
+            for table in ("servers", *CONTENTS)
+        }
+
+
+def raw(path, statement):
+    """Straight to a SQLite file, with no check of its format."""
+    with closing(sqlite3.connect(path)) as db, db:
+        return db.execute(statement).fetchall()
+
+
+def damage(path):
+    """Spoil every page but the first, so that the file still opens."""
+    data = path.read_bytes()
+    path.write_bytes(data[:4096] + b"\xff" * (len(data) - 4096))

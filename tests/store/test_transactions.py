@@ -1,0 +1,189 @@
+"""A transaction is whole or absent, and the records in memory never differ from those on disk."""
+
+import asyncio
+import secrets
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from bot.core import rolling
+from bot.rules.errors import Refusal
+from bot.store import database as database_module
+from bot.store import drafts, meta, sqlite
+from bot.store.engine import AlreadyDone, StorageFault
+from bot.store.records import Pilot
+from tests.store.support import contents, running, sql
+from tests.support import ANA, SERVER, caller
+
+
+async def train(database, server=SERVER, then=None):
+    """Add one to a pilot's skill, by reading it and writing it back."""
+    async with database.transaction(server, write=True) as session:
+        pilot = session.world.pilots.get(1) or Pilot(session.new_id(), "Ace", ANA, 0, True)
+        await asyncio.sleep(0)
+        session.set((Pilot, 1), replace(pilot, skill=pilot.skill + 1))
+        await drafts.save(session, ANA, pilot)
+        if then:
+            await then()
+
+
+async def skill(database, server=SERVER):
+    async with database.transaction(server, write=False) as session:
+        return session.world.pilots[1].skill
+
+
+async def test_racing_writes_from_two_connections_all_count(database, location):
+    async with running(location) as other:
+        for _ in range(10):
+            await asyncio.gather(*(train(each) for each in (database, other) * 10))
+        assert await skill(database) == await skill(other) == 200
+
+
+async def test_the_cache_follows_a_second_writer(database, location):
+    await train(database)
+    assert await skill(database) == 1
+    async with running(location) as other:
+        await train(other)
+    assert await skill(database) == 2
+
+
+@pytest.mark.parametrize("error", [Refusal("No."), RuntimeError("A bug")])
+async def test_an_error_leaves_nothing_behind(database, location, error):
+    async def fail():
+        raise error
+
+    await train(database)
+    before = await contents(location)
+    with pytest.raises(type(error)):
+        await train(database, then=fail)
+    assert await skill(database) == 1
+    assert await contents(location) == before
+
+
+async def test_a_cancelled_transaction_is_rolled_back(database, location):
+    written = asyncio.Event()
+
+    async def hang():
+        written.set()
+        await asyncio.Event().wait()
+
+    await train(database)
+    task = asyncio.create_task(train(database, then=hang))
+    await written.wait()
+    task.cancel()
+    await train(database)
+    assert await skill(database) == len((await contents(location))["drafts"]) == 2
+
+
+async def test_a_cancellation_at_any_moment_leaves_memory_and_disk_agreeing(database, location):
+    await train(database)
+    for step in range(100):
+        task = asyncio.create_task(train(database))
+        await asyncio.sleep(0 if step % 2 else step / 30_000)
+        for _ in range(step):
+            await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+    await train(database)
+    async with running(location) as fresh:
+        assert await skill(database) == await skill(fresh) == len((await contents(location))["drafts"])
+
+
+async def test_a_read_keeps_none_of_its_changes(database):
+    await train(database)
+    async with database.transaction(SERVER, write=False) as session:
+        session.set((Pilot, 1), None)
+    assert await skill(database) == 1
+
+
+async def test_servers_pushed_out_of_memory_come_back(database, monkeypatch):
+    monkeypatch.setattr(database_module, "CACHED_RECORDS", 25)
+    for server in (*range(1, 6), *range(1, 6)):
+        await train(database, server)
+    assert len(database._worlds) == 2
+    assert [await skill(database, server) for server in range(1, 6)] == [2] * 5
+
+
+async def test_an_interaction_acts_once(game, location):
+    twice = caller(ANA)
+    await game.core.write(twice, rolling.roll, "1d20", None, None, 1, False)
+    before = await contents(location)
+    with pytest.raises(AlreadyDone):
+        await game.core.write(twice, rolling.roll, "1d20", None, None, 1, False)
+    assert await contents(location) == before
+
+
+async def test_once_means_once_for_processes_that_start_together(database, location):
+    done = []
+
+    async def work():
+        await asyncio.sleep(0.05)
+        done.append(True)
+
+    async with running(location) as other:
+        await asyncio.gather(*(meta.once(each.engine, "tree", "a", work) for each in (database, other)))
+        assert len(done) == 1
+        await meta.once(other.engine, "tree", "b", work)
+        assert len(done) == 2
+
+
+async def test_work_that_fails_is_not_marked_as_done(database, location):
+    async def fail():
+        raise RuntimeError
+
+    with pytest.raises(RuntimeError):
+        await meta.once(database.engine, "tree", "a", fail)
+    assert await sql(location, "SELECT * FROM meta") == []
+
+
+async def test_a_full_sqlite_file_changes_nothing_and_recovers(tmp_path):
+    async with running(tmp_path / "full.db") as database:
+        await train(database)
+        await database.engine.run("PRAGMA max_page_count = 1")
+        with pytest.raises(StorageFault, match="full"):
+            async with database.transaction(SERVER, write=True) as session:
+                session.set((Pilot, 1), Pilot(1, "x" * 100_000, ANA, 99, True))
+        assert await skill(database) == 1
+        await database.engine.run("PRAGMA max_page_count = 1000")
+        await train(database)
+        assert await skill(database) == 2
+
+
+async def test_a_locked_sqlite_file_can_still_be_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "BUSY_WAIT", 0.01)
+    async with running(tmp_path / "locked.db") as database:
+        await train(database)
+        with closing(sqlite3.connect(tmp_path / "locked.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with pytest.raises(StorageFault, match="locked"):
+                await train(database)
+            assert await skill(database) == 1
+
+
+async def test_a_postgres_connection_that_breaks_changes_nothing_and_is_replaced(postgres_url):
+    name = secrets.token_hex(6)
+
+    async def cut():
+        ours = "FROM pg_stat_activity WHERE application_name = :name"
+        assert await sql(postgres_url, f"SELECT pg_terminate_backend(pid, 5000) {ours}", name=name)
+
+    async with running(f"{postgres_url}&application_name={name}") as database:
+        await train(database)
+        with pytest.raises(StorageFault):
+            await train(database, then=cut)
+        await train(database)
+        await cut()
+        assert await skill(database) == 2
+
+
+async def test_a_locked_server_on_postgres_holds_up_no_other(postgres_url, monkeypatch):
+    monkeypatch.setattr("bot.store.postgres.TIMEOUT", 1.0)
+    async with running(postgres_url) as holder, running(postgres_url) as other:
+        await train(holder)
+        async with holder.transaction(SERVER, write=True):
+            await train(other, server=5)
+            with pytest.raises(StorageFault, match="lock"):
+                await train(other)
+        assert (await skill(other), await skill(other, 5)) == (1, 1)
