@@ -210,6 +210,7 @@ async def simulate(
         return Simulated(databases[-1], dice=dice, shard_count=1, intents=intents)
 
     env = simcord.Env(make_bot(), settle_timeout=30)
+    env.backend.bot_user.name = "Hexhelm"
     try:
         await env.start()
         simulator = Simulator(env, make_bot)

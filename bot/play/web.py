@@ -13,7 +13,7 @@ from bot.play.lines import Mistyped
 from bot.play.stock import CAST, FIRST_PLAYER, stocked_table
 
 _WELCOME = (
-    f"Welcome. {CAST} Switch between them in the page's settings.\n"
+    f"Welcome. {CAST} Switch between them with “Viewing as”.\n"
     "Try `/maneuver 3-05L`, `/turn MC:C` or `/help`: pick the command from the list, or type it and send."
 )
 

@@ -43,7 +43,9 @@ def _option(suggest: Suggest) -> app_commands.Transformer:
         async def autocomplete(self, interaction: discord.Interaction, value: Any, /) -> Any:
             core = cast("Host", interaction.client).core
             try:
-                found = await suggest(core, caller_of(interaction), str(value)[: limits.DICE_TEXT], interaction.namespace)
+                found = await suggest(
+                    core, caller_of(interaction), str(value)[: limits.DICE_TEXT], interaction.namespace
+                )
             except Refusal:
                 return []
             choices = (app_commands.Choice(name=clip(label, 100), value=sent) for label, sent in found)

@@ -155,7 +155,8 @@ async def test_a_hidden_ships_figures_appear_nowhere(table, wasp, dice, status):
         table,
         (
             "GM",
-            "/ship add name:Ghost size:station dex:73 max_speed:6 crew_quality:ace hp:8641 dr:37 shields:59 threshold:97 hidden:True",
+            "/ship add name:Ghost size:station dex:73 max_speed:6 crew_quality:ace "
+            "hp:8641 dr:37 shields:59 threshold:97 hidden:True",
         ),
         ("GM", "/ship add name:Shade mc:B sr:29 hp:8641 hidden:True"),
     )

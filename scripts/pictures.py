@@ -1,0 +1,65 @@
+"""Make the README's pictures by playing: ``python -m scripts.pictures``.
+
+It needs the ``pictures`` extra, and Chromium on the PATH.
+"""
+
+import asyncio
+import shutil
+from pathlib import Path
+
+from playwright.async_api import async_playwright
+
+from bot.play.driver import GM, Post, Simulator
+from bot.play.stock import FIRST_PLAYER, stocked_table
+
+PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+SEED = 11
+ROUNDS = 6
+
+
+async def photograph(table: Simulator, post: Post, name: str) -> None:
+    """One message, as the web page shows it on a phone."""
+    viewers = [table.member(FIRST_PLAYER)]
+    preview = table.env.preview(table.channel("table"), viewers=viewers, layout="channel")
+    async with preview, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = await browser.new_page(viewport={"width": 470, "height": 1300}, device_scale_factor=1.5)
+        await page.goto(preview.url)
+        message = page.locator(f'.channel-message[data-message-id="{post.message.id}"]')
+        await message.scroll_into_view_if_needed()
+        await page.wait_for_timeout(2000)
+        await message.screenshot(path=PICTURES / name)
+        await browser.close()
+
+
+async def main() -> None:
+    async with stocked_table(SEED) as table:
+        for who, line in (
+            (GM, "/battle start name:Ambush at the Shoals"),
+            (GM, "/battle add Red Five team:Rebels hex:5053 facing:N speed:3 initiative:20"),
+            (GM, "/battle add Gold Two team:Rebels hex:5354 facing:N speed:3 initiative:15"),
+            (GM, "/battle add TIE fighter count:2 team:Empire hex:4748 facing:SE speed:3 initiative:10"),
+            (GM, "/battle terrain asteroids hex:5349 radius:1 label:The Shoals"),
+            (GM, "/battle begin"),
+        ):
+            notice = (await table.say(who, line)).last
+        helm = (await table.press(FIRST_PLAYER, notice, "Helm")).last
+        helm = (await table.press(FIRST_PLAYER, helm, "3-05L")).last
+        await photograph(table, helm, "helm.png")
+        await photograph(table, (await table.say(FIRST_PLAYER, "/maneuver 3-05L")).last, "maneuver.png")
+        notice = (await table.say(FIRST_PLAYER, "/battle next")).last
+        while f"Round {ROUNDS + 1}" not in notice.text:
+            if "Autopilot" in notice.buttons:
+                notice = (await table.press(GM, notice, "Autopilot all")).last
+                continue
+            advice = (await table.say(GM, "/move target:T1", ship=notice.text.split("**")[-2])).last
+            moved = (await table.press(GM, advice, "Fly")).last
+            if moved.find("Left:"):
+                await table.press(GM, moved, "Left:")
+            notice = (await table.say(GM, "/battle next")).last
+        replay = (await table.say(GM, "/battle replay")).last.files[0]
+        (PICTURES / "replay.gif").write_bytes(replay.data)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,69 @@
+"""Write docs/commands.md and docs/rules.md from the bot itself: ``python -m scripts.reference``."""
+
+from pathlib import Path
+
+from discord import AppCommandOptionType as Kind
+from discord import app_commands
+
+from bot.client import Hexhelm
+from bot.rules import limits
+from bot.store.database import Database
+from cogs.ui.words.guide import RULES, STANDINGS
+
+DOCS = Path(__file__).parents[1] / "docs"
+_MADE = "<!-- Made by `python -m scripts.reference`. Edit the source, not this page. -->"
+_KINDS = {Kind.string: "text", Kind.integer: "number", Kind.boolean: "True or False", Kind.attachment: "file"}
+
+_CREDITS = """\
+## Credits
+
+- The maneuver codes, DCs and replacements are published house rules for *Star Wars Roleplaying Game: Saga \
+Edition*. The core rules and the figures of the 18 templates are that game's, by Wizards of the Coast.
+- Turning by maneuverability class follows the Aenea campaign's house rules \
+(amethyst-dragon.com/Aenea/History/turning.html), which differ from the *Spelljammer* boxed set's.
+- Pictures are lettered in DejaVu Sans, whose licence is in `bot/draw/fonts/`.
+
+Hexhelm is unofficial fan work. It is not approved or endorsed by Lucasfilm, Disney or Wizards of the Coast, \
+who own the names of their games and ships. It holds game figures only, and none of their text or art."""
+
+
+def commands_page() -> str:
+    lines = [_MADE, "# Commands", "", "Options in bold are required.", ""]
+    for family in Hexhelm(Database(Path("never-opened"))).families:
+        for command in family.walk_app_commands():
+            if not isinstance(command, app_commands.Command):
+                continue
+            lines += [f"## /{command.qualified_name}", "", f"{command.description}.", ""]
+            if command.parameters:
+                lines += ["| Option | Takes | Meaning |", "|---|---|---|"]
+                for option in command.parameters:
+                    name = f"**`{option.name}`**" if option.required else f"`{option.name}`"
+                    lines.append(
+                        f"| {name} | {_KINDS.get(option.type, option.type.name)} | {option.description} |"
+                    )
+                lines.append("")
+    stated = {
+        "Characters in a name; in a label": f"{limits.NAME}; {limits.LABEL}",
+        "Ships in a server; pilots": f"{limits.SHIPS:,}; {limits.PILOTS:,}",
+        "Members in a crew": limits.CREW,
+        "Macros for a user": limits.MACROS,
+        "Ships in a battle; teams": f"{limits.BATTLE_SHIPS}; {limits.TEAMS}",
+        "Pieces of terrain": limits.TERRAIN,
+        "SR; steps in a path": f"{limits.SR}; {limits.PATH}",
+    }
+    lines += ["## Limits", "", "[Dice](dice.md#limits) and [files](files.md#limits) have their own.", ""]
+    lines += ["| What | Most |", "|---|---|", *(f"| {what} | {most} |" for what, most in stated.items()), ""]
+    return "\n".join(lines)
+
+
+def rules_page() -> str:
+    topics = (f"## {name.title()}\n\n{text}" for name, text in RULES.items())
+    lead = f"{_MADE}\n# Rules and rulings\n\n{STANDINGS} `/rules show` gives the same text."
+    return "\n\n".join((lead, *topics, _CREDITS)) + "\n"
+
+
+PAGES = {"commands.md": commands_page, "rules.md": rules_page}
+
+if __name__ == "__main__":
+    for name, page in PAGES.items():
+        (DOCS / name).write_text(page(), "utf-8")
