@@ -14,6 +14,13 @@ from tests.store.support import contents
 from tests.support import ANA, BO
 
 KILLS = int(os.environ.get("HEXHELM_TEST_KILLS", 2))
+AS_ON_WINDOWS = """
+import asyncio
+from bot.cli import main
+
+asyncio.SelectorEventLoop.add_signal_handler = asyncio.AbstractEventLoop.add_signal_handler
+main()
+"""
 
 
 async def test_no_kill_loses_what_was_announced(discord, location):
@@ -49,9 +56,10 @@ async def test_a_restart_forgets_neither_buttons_nor_what_it_has_done(discord, l
 
 
 @posix_only
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-async def test_a_stop_finishes_what_is_under_way(discord, number):
-    bot = await discord.launch()
+@pytest.mark.parametrize(("number", "program"), [(signal.SIGTERM, "hexhelm"), (signal.SIGINT, "windows.py")])
+async def test_a_stop_finishes_what_is_under_way(discord, number, program):
+    (discord.folder / "windows.py").write_text(AS_ON_WINDOWS)
+    bot = await discord.launch(program=program)
     gate, load = asyncio.Event(), Load(discord)
     await load.prepare()
     slow = discord.member(BO).slash("roster import", file=Upload("fleet.csv", ROSTER, gate))
