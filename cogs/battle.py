@@ -20,14 +20,14 @@ from cogs.ui import options as o
 from cogs.ui.controls import Control, confirm, pager, turn_buttons
 from cogs.ui.family import Family, pressed, slash
 from cogs.ui.maps import Frames, map_of
-from cogs.ui.message import chunks
-from cogs.ui.posts import post
+from cogs.ui.message import chunks, length
+from cogs.ui.posts import discreetly, post
 from cogs.ui.reply import Button, Reply
 from cogs.ui.words import battle as words
 from cogs.ui.words.checks import bold
 from cogs.ui.words.events import tell
 
-_STATUS_ROOM = 1500
+_PAGE_ROOM = 1500
 
 
 class Battles(Family):
@@ -69,9 +69,8 @@ class Battles(Family):
     ) -> Reply:
         placing = Placing(team, hex, o.read(read_facing, facing), initiative)
         figures = Figures(mc=o.read(read_mc, mc), sr=sr, hp=hp)
-        return post(
-            await self.core.write(caller, deploying.add, ship, placing, count, speed, figures, hidden)
-        )
+        outcome = await self.core.write(caller, deploying.add, ship, placing, count, speed, figures, hidden)
+        return discreetly(outcome) if figures.given() else post(outcome)
 
     @slash("Put a ship somewhere else", battle, ship="Which ship", initiative="GM only: its new initiative")
     async def place(
@@ -140,14 +139,20 @@ class Battles(Family):
         "The round, the order and every ship, as text", battle, export="Also send it to you as battle.json"
     )
     async def status(self, caller: Caller, export: bool = False) -> Reply:
-        table, shown = await self.core.read(caller, viewing.table_with_rights)
+        table, seen = await self.core.read(caller, viewing.table_with_rights)
         if not export:
             return _status(table, 0)
-        return replace(_status(table, 0), private=True, file=("battle.json", words.status_json(table, shown)))
+        return replace(_status(table, 0, seen), file=("battle.json", words.status_json(table, seen)))
 
     @pressed(Control.STATUS)
-    async def status_page(self, caller: Caller, page: int) -> Reply:
-        return replace(_status(await self.core.read(caller, viewing.table), page), replaces=True)
+    async def status_page(self, caller: Caller, page: int, private: bool) -> Reply:
+        table, seen = await self.core.read(caller, viewing.table_with_rights)
+        return replace(_status(table, page, seen if private else None), replaces=True)
+
+    @pressed(Control.HIDDEN_STATUS)
+    async def hidden_status(self, caller: Caller) -> Reply:
+        table, seen = await self.core.read(caller, viewing.table_with_rights)
+        return _status(table, 0, seen)
 
     @slash(
         "Page through the fight, undone rolls included",
@@ -155,31 +160,30 @@ class Battles(Family):
         private=True,
         export="Send the whole log as a file",
     )
-    async def log(self, caller: Caller, export: bool = False) -> Reply:
-        if export:
-            return await self.log_export(caller, None)
-        return _log(await self.core.read(caller, viewing.log_page))
+    async def log(self, caller: Caller, export: bool = False, back: int = 0) -> Reply:
+        page = await self.core.read(caller, viewing.newest_log_page, back)
+        return await self.log_export(caller, page.battle.id) if export else _log(page)
 
     @pressed(Control.LOG)
     async def log_page(self, caller: Caller, battle: int, start: int, older: bool) -> Reply:
         return replace(
-            _log(await self.core.read(caller, viewing.log_page, battle, start, older)), replaces=True
+            _log(await self.core.read(caller, viewing.log_page, battle, start, older), older), replaces=True
         )
 
     @pressed(Control.LOG_EXPORT)
-    async def log_export(self, caller: Caller, battle: int | None) -> Reply:
+    async def log_export(self, caller: Caller, battle: int) -> Reply:
         fought, log = await history.whole_log(self.core, caller, battle, changes=False)
         data = await self.workshop.run(caller.user, lambda: words.log_file(fought, log))
         return Reply(f"The log of {bold(fought.name)}.", private=True, file=("battle-log.txt", data))
 
     @slash("An animation of the fight so far", battle)
-    async def replay(self, caller: Caller) -> Reply:
-        fought, log = await history.whole_log(self.core, caller, None, changes=True)
+    async def replay(self, caller: Caller, back: int = 0) -> Reply:
+        chosen = await self.core.read(caller, viewing.last_battle, back)
+        fought, log = await history.whole_log(self.core, caller, chosen.id, changes=True)
         positions = await self.workshop.run(caller.user, lambda: history.positions(fought, log))
         if len(positions) < 2:
             raise Refusal("Nothing has moved yet, so there is nothing to replay. /map shows the table.")
-        text = f"🎞️ {bold(fought.name)}: {counted(fought.round, 'round')}"
-        return Reply(text, picture=lambda: replay(Frames(positions)))
+        return Reply(f"🎞️ {bold(fought.name)}, move by move.", picture=lambda: replay(Frames(positions)))
 
     @slash("End the battle; it asks first", battle, private=True)
     async def end(self, caller: Caller) -> Reply:
@@ -222,20 +226,37 @@ class Battles(Family):
         return post(await self.core.write(caller, harm.repair, ship, amount, part))
 
 
-def _status(table: Table, page: int) -> Reply:
-    pages = chunks("\n".join(words.status_lines(table)), _STATUS_ROOM)
+def _status(table: Table, page: int, seen: frozenset[int] | None = None) -> Reply:
+    """With ``seen``, in private and with those hidden ships' figures."""
+    pages = chunks("\n".join(words.status_lines(table, seen or ())), _PAGE_ROOM)
     page = min(page, len(pages) - 1)
     order = "free order" if table.battle.free else "initiative order"
     which = f" · page {page + 1} of {len(pages)}" if len(pages) > 1 else ""
     text = f"⚔️ {bold(table.battle.name)} · {order}{which}\n{words.whose_turn(table)}\n{pages[page]}"
-    return Reply(text, rows=[pager(Control.STATUS, page, page + 1 < len(pages)), turn_buttons(table)])
+    private = seen is not None
+    buttons = pager(Control.STATUS, page, page + 1 < len(pages), private)
+    if not private and any(ship.hidden for ship in table.ships):
+        buttons.append(Button("With my hidden ships' figures", Control.HIDDEN_STATUS.id()))
+    return Reply(text, private, [buttons, turn_buttons(table)])
 
 
-def _log(page: viewing.LogPage) -> Reply:
-    battle, numbers = page.battle.id, [action.number for action in page.actions] or [0]
+def _log(page: viewing.LogPage, older: bool = True) -> Reply:
+    """As many entries as fit one message, from the end that the reader came from."""
+    entries: list[tuple[int, str]] = []
+    room = _PAGE_ROOM
+    for action in reversed(page.actions) if older else page.actions:
+        line = words.log_line(action)
+        room -= length(line)
+        if entries and room < 0:
+            break
+        entries.append((action.number, line))
+    entries.sort()
+    cut = len(entries) < len(page.actions)
+    battle, numbers = page.battle.id, [number for number, _ in entries] or [0]
+    earlier, later = page.has_older or (cut and older), page.has_newer or (cut and not older)
     buttons = [
-        Button("◀ Earlier", Control.LOG.id(battle, numbers[0], True), disabled=not page.has_older),
-        Button("Later ▶", Control.LOG.id(battle, numbers[-1], False), disabled=not page.has_newer),
+        Button("◀ Earlier", Control.LOG.id(battle, numbers[0], True), disabled=not earlier),
+        Button("Later ▶", Control.LOG.id(battle, numbers[-1], False), disabled=not later),
         Button("Export", Control.LOG_EXPORT.id(battle)),
     ]
-    return Reply("\n".join((f"📜 {bold(page.battle.name)}", *words.log_lines(page.actions))), True, [buttons])
+    return Reply("\n".join((f"📜 {bold(page.battle.name)}", *(line for _, line in entries))), True, [buttons])

@@ -3,13 +3,13 @@
 import discord
 from discord import app_commands
 
-from bot.core import finding, pilots
+from bot.core import pilots
 from bot.core.context import Caller
 from bot.rules import limits
 from cogs.ui import options as o
 from cogs.ui.controls import Control, confirm, page_note, pager
 from cogs.ui.family import Family, pressed, slash
-from cogs.ui.posts import post
+from cogs.ui.posts import discreetly
 from cogs.ui.reply import Reply
 from cogs.ui.words.cards import pilot_line
 from cogs.ui.words.checks import bold
@@ -56,15 +56,12 @@ class Pilots(Family):
     ) -> Reply:
         wanted = pilots.PilotEdit(name, owner.id if owner else None, skill, trained, initiative, condition)
         edited, outcome = await self.core.write(caller, pilots.edit, pilot, wanted)
-        return (
-            post(outcome)
-            if outcome.table
-            else Reply(f"{post(outcome).text}\n{pilot_line(edited)}", private=True)
-        )
+        return discreetly(outcome) if outcome.table else Reply(f"Saved {pilot_line(edited)}", private=True)
 
     @slash("Show a pilot", pilot, pilot=_WHICH)
     async def show(self, caller: Caller, pilot: o.AnyPilot | None = None) -> Reply:
-        return Reply(pilot_line(await self.core.read(caller, finding.pilot, pilot)))
+        found, private = await self.core.read(caller, pilots.show, pilot)
+        return Reply(pilot_line(found), private)
 
     @slash("Choose your usual pilot in this channel", pilot, private=True, pilot="Which pilot")
     async def use(self, caller: Caller, pilot: o.OwnPilot) -> Reply:

@@ -19,9 +19,9 @@ from cogs.ui import options as o
 from cogs.ui.controls import Control, confirm, page_note, pager
 from cogs.ui.descriptions import DESCRIPTIONS
 from cogs.ui.family import Family, pressed, slash
-from cogs.ui.posts import post
+from cogs.ui.posts import discreetly
 from cogs.ui.reply import Button, Field, Form, Reply
-from cogs.ui.words.cards import crew_words, ship_card, ship_line
+from cogs.ui.words.cards import crew_words, figure_name, ship_card, ship_line
 from cogs.ui.words.checks import bold
 from cogs.ui.words.files import paste_preview
 
@@ -121,7 +121,7 @@ class Ships(Family):
         )
         details = _details(name, template, size, crew_quality, mc, pilot, hidden, owner, figures)
         card, outcome = await self.core.write(caller, ships.edit, ship, details)
-        return post(outcome) if outcome.table else Reply(f"Saved {ship_card(card)}", private=True)
+        return discreetly(outcome) if outcome.table else Reply(f"Saved {ship_card(card)}", private=True)
 
     @slash("Show a ship's card", ship)
     async def show(self, caller: Caller, ship: o.AnyShip | None = None) -> Reply:
@@ -191,7 +191,8 @@ class Ships(Family):
     @pressed(Control.PASTE_ASK)
     async def ask(self, caller: Caller, draft: str, missing: str) -> Form:
         fields = [
-            Field(name, name, DESCRIPTIONS.get(name, "A name for the ship")) for name in missing.split(",")
+            Field(name, figure_name(name), DESCRIPTIONS.get(name, "A name for the ship"))
+            for name in missing.split(",")
         ]
         return Form("What is missing", Control.PASTE_FILL.id(draft), fields)
 

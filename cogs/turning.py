@@ -13,7 +13,7 @@ from cogs.ui import options as o
 from cogs.ui.controls import Control
 from cogs.ui.family import Family, pressed, slash
 from cogs.ui.panels import panel, reach_picture
-from cogs.ui.posts import closing, post
+from cogs.ui.posts import closing, discreetly
 from cogs.ui.reply import Button, Reply
 from cogs.ui.words.checks import bold
 
@@ -35,7 +35,7 @@ class Turning(Family):
     ) -> Reply:
         line = read_turn_line(mc, sr, path)
         if line.path is not None:
-            return post(
+            return discreetly(
                 await self.core.write(caller, jamming.turn, line.mc, line.sr, line.path, ship, override)
             )
         rated, table = await self.core.read(caller, jamming.survey, line.mc, line.sr, ship)

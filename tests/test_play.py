@@ -48,7 +48,7 @@ def test_what_discord_would_not_send_is_explained(tmp_path):
         "/battle start",
         "not a whole number",
         "nothing called",
-        "requires option 'code'",
+        "/maneuver code:…",
         "No form",
     ):
         assert told in result.stdout

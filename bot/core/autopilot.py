@@ -27,9 +27,9 @@ def _fly(tx: Tx, ship: Ship) -> None:
         scores = [navigation.score(trail.end, target) for trail in best.fallbacks]
         maneuvering.fly(tx, taken, best.maneuver, Side.RIGHT if scores[1:] > scores[:1] else Side.LEFT)
     else:
-        reach = navigator.reach_of(ship)
+        reach, sheet = navigator.reach_of(ship), jamming.jammer_sheet(ship)
         (end,) = navigation.best_poses(reach, target, 1)
-        jamming.fly(tx, jamming.rating(tx, None, None, ship.id), reach.path(end.hex, end.facing) or "")
+        jamming.fly(tx, jamming.Rating(sheet.mc, sheet.sr, ship), reach.path(end.hex, end.facing) or "")
 
 
 def fly_one(tx: Tx, turn: int, id: int) -> Outcome:
@@ -51,8 +51,9 @@ def fly_all(tx: Tx, turn: int) -> Outcome:
         )
         if ship is None:
             break
-        if not order.has_moved(battle, ship):
-            _fly(tx, ship)
+        # Twice, if it is owed a move that was undone.
+        while order.may_move(tx, tx.world.ships[ship.id]):
+            _fly(tx, tx.world.ships[ship.id])
         flown.add(ship.id)
         turns.end_turn_of(tx, tx.world.ships[ship.id])
         battle = order.settle(tx, tx.world.battles[battle.id])

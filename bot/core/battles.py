@@ -30,9 +30,7 @@ def start(tx: Tx, name: str | None, free: bool) -> Outcome:
         raise Refusal(
             f"{tx.battle.name} is under way here. End it with /battle end, or start yours in a thread."
         )
-    battle = tx.put(
-        Battle(tx.session.new_id(), tx.caller.channel, clean(name or "The battle"), tx.user, free)
-    )
+    battle = tx.put(Battle(tx.session.new_id(), tx.caller.channel, clean(name or "Skirmish"), tx.user, free))
     tx.announce(BattleStarted(battle.name, free))
     return finish(tx)
 

@@ -9,8 +9,7 @@ from bot.core.seat import Asked, Seat
 from bot.rules import checks, limits
 from bot.rules.checks import Odds, Terms
 from bot.rules.maneuvers import Maneuver
-
-USUAL_SPEED = 3
+from bot.rules.speed import USUAL_SPEED
 
 
 @dataclass(frozen=True, slots=True)

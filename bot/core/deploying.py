@@ -1,6 +1,5 @@
 """Bringing ships into a battle, placing them and taking them out."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
@@ -12,8 +11,8 @@ from bot.core.outcome import Outcome, finish
 from bot.rules import deployment, limits
 from bot.rules.errors import Refusal
 from bot.rules.hexes import CENTRE, Facing, Pose, read_hex
-from bot.rules.ships import Figures, Sheet, find_template, make_sheet, settled
-from bot.rules.text import clean, fold
+from bot.rules.ships import Figures, Sheet, find_template, make_sheet, settled, templates, templates_like
+from bot.rules.text import clean, fold, pick
 from bot.store.records import Battle, Ship, Token
 
 TEMPLATE_LABEL = " · template"
@@ -39,25 +38,25 @@ def _team(tx: Tx, battle: Battle, name: str) -> tuple[Battle, int]:
 
 
 def _source(tx: Tx, typed: str, figures: Figures) -> Ship | tuple[str, Sheet]:
-    """A roster ship, or the name and sheet of an NPC."""
+    """A roster ship, or the name and sheet of an NPC. An exact name wins, the roster's first."""
     if figures.mc is not None or figures.sr is not None:
         return clean(typed), make_sheet(figures)
     name = typed.removesuffix(TEMPLATE_LABEL)
-    listed = tx.world.ships.get(tx.world.ship_names.get(finding.spellings(name)[-1]) or 0)
-    template = None
-    with suppress(Refusal):
-        template = find_template(name)
-    exactly = template is not None and fold(template.template or "") == fold(name)
-    if name == typed and (not exactly or (listed and rights.may_see(tx, listed))):
-        try:
-            found = finding.ship_named(tx, typed)
-        except Refusal as refusal:
-            if template is None:
+    if name == typed:
+        spelt = finding.spellings(typed)
+        listed = list(finding.roster(tx, spelt[-1]))
+        if exact := [ship for ship in listed if fold(ship.name) in map(fold, spelt)]:
+            return exact[0]
+        if (listed and fold(name) not in map(fold, templates())) or not templates_like(name):
+            try:
+                return (
+                    pick(spelt[-1], listed, lambda ship: ship.name, "ship")
+                    if listed
+                    else finding.ship_named(tx, typed)
+                )
+            except Refusal as refusal:
                 raise Refusal(f"{refusal} A template works too, or a new name with mc and sr.") from None
-        else:
-            if not (found.npc and template):
-                return found
-    template = template or find_template(name)
+    template = find_template(name)
     return template.template or name, make_sheet(figures, template)
 
 
@@ -73,7 +72,7 @@ def _roster_ship(tx: Tx, battle: Battle, ship: Ship) -> Ship:
     if elsewhere := tx.battle_of(ship):
         rights.need_here(tx, ship.name, elsewhere)
         raise Refusal(f"{ship.name} is already in this battle. /battle place moves it.")
-    if tx.user not in ship.players and not rights.is_gm(tx):
+    if tx.user != ship.owner and not rights.is_gm(tx):
         raise Refusal(f"{ship.name} is not your ship. Its owner can bring it in with /battle add.")
     if ship.id in battle.left:
         rights.need_runner(tx, battle, "bring back a ship that has left the fight")
@@ -154,7 +153,7 @@ def _deploy(tx: Tx, battle: Battle, ships: list[Ship], team: int, placing: Placi
 def place(tx: Tx, typed: str, placing: Placing) -> Outcome:
     ship = finding.ship_on_map(tx, typed)
     battle, old = rights.need_battle(tx), ship.placed
-    rights.need_flyer(tx, ship)
+    rights.need_flyer(tx, ship, rights.may_direct)
     if battle.round or placing.initiative is not None:
         rights.need_runner(tx, battle, "set an initiative, or place a ship once the fight has begun")
     if placing == Placing():

@@ -145,6 +145,8 @@ class Edited:
 
     subject: Ref
     figures: tuple[tuple[str, str, str], ...]
+    #: Whether it stands even if its action is undone.
+    lasting: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 def roster(tx: Tx) -> tuple[list[ShipRow], list[PilotRow]]:
-    """Every ship that the caller may see, and every pilot."""
+    """Every ship that the caller may see, and every such pilot."""
     rights.need_server(tx)
     owners_pilots: dict[int, list[Pilot]] = {}
 
@@ -25,6 +25,8 @@ def roster(tx: Tx) -> tuple[list[ShipRow], list[PilotRow]]:
             if ship.owner not in owners_pilots:
                 owners_pilots[ship.owner] = finding.pilots_in_use(tx, ship.owner)
             pilot = next(iter(owners_pilots[ship.owner]), None)
+        if pilot and not rights.may_see_pilot(tx, pilot):
+            pilot = None
         flight = ship.flight
         return ShipRow(
             number,
@@ -42,7 +44,7 @@ def roster(tx: Tx) -> tuple[list[ShipRow], list[PilotRow]]:
             flight.destroyed,
         )
 
-    pilots = map(tx.world.pilots.__getitem__, tx.world.pilot_names.containing(""))
+    pilots = finding.pilots(tx)
     return (
         [row(number, ship) for number, ship in enumerate(finding.roster(tx), start=2)],
         [PilotRow(p.name, p.skill, p.trained, p.initiative, p.condition, p.owner) for p in pilots],

@@ -33,22 +33,27 @@ def ship_named(tx: Tx, typed: str) -> Ship:
     on_map = tx.world.ships_in(tx.battle.id) if tx.battle else []
     for name in spellings(typed):
         key = fold(name)
-        exact = [ship for ship in on_map if fold(ship.name) == key]
-        listed_ship = tx.world.ships.get(tx.world.ship_names.get(name) or 0)
-        if not exact and listed_ship and rights.may_see(tx, listed_ship):
-            return listed_ship
-        if exact := exact or [ship for ship in on_map if ship.placed.tag.lower() == key]:
+        listed_id = tx.world.ship_names.get(name)
+        exact = (
+            *(ship for ship in on_map if fold(ship.name) == key),
+            *(ship for ship in on_map if ship.placed.tag.lower() == key),
+            *_visible(tx, [listed_id] if listed_id else []),
+        )
+        if exact:
             return exact[0]
-    known = matching(name, on_map, _NAME) or list({ship.id: ship for ship in (*on_map, *roster(tx))}.values())
+    alike = _visible(tx, tx.world.ship_names.resembling(name))
+    known = matching(name, on_map, _NAME) or list({ship.id: ship for ship in (*on_map, *alike)}.values())
     return pick(name, known, _NAME, "ship", "/ship list shows the roster, and /ship add makes a ship.")
 
 
 def roster(tx: Tx, search: str = "") -> Iterable[Ship]:
     """The roster ships that the caller may see, by name."""
-    ships = map(tx.world.ships.__getitem__, tx.world.ship_names.containing(search))
-    return (
-        ships if rights.is_gm(tx) else (ship for ship in ships if not ship.hidden or rights.may_fly(tx, ship))
-    )
+    return _visible(tx, tx.world.ship_names.containing(search))
+
+
+def _visible(tx: Tx, ids: Iterable[int]) -> Iterable[Ship]:
+    ships = map(tx.world.ships.__getitem__, ids)
+    return ships if rights.is_gm(tx) else (ship for ship in ships if rights.may_see(tx, ship))
 
 
 def ship_given(tx: Tx, which: str | Pin | int) -> Ship:
@@ -58,7 +63,7 @@ def ship_given(tx: Tx, which: str | Pin | int) -> Ship:
     if ship is None:
         raise Refusal("That button is stale: its ship is gone.")
     if isinstance(which, Pin) and which.revision != ship.revision:
-        offers = [SideOffer(ship)] if ship.flight.pending and rights.may_fly(tx, ship) else []
+        offers = [SideOffer(ship)] if ship.flight.pending and rights.may_direct(tx, ship) else []
         raise Blocked(
             f"That button is stale: {ship.name} has moved or changed since. Nothing was done.", *offers
         )
@@ -157,9 +162,19 @@ def pilot_given(tx: Tx, which: str | int) -> Pilot:
             raise Refusal("That button is stale: its pilot is gone.")
         return tx.world.pilots[which]
     for name in spellings(which):
-        if id := tx.world.pilot_names.get(name):
+        if (id := tx.world.pilot_names.get(name)) and rights.may_see_pilot(tx, tx.world.pilots[id]):
             return tx.world.pilots[id]
-    return pick(name, list(tx.world.pilots.values()), _NAME, "pilot", "/pilot add makes one.")
+    alike = list(_visible_pilots(tx, tx.world.pilot_names.resembling(name)))
+    return pick(name, alike, _NAME, "pilot", "/pilot add makes one.")
+
+
+def pilots(tx: Tx, search: str = "") -> Iterable[Pilot]:
+    """The pilots that the caller may see, by name."""
+    return _visible_pilots(tx, tx.world.pilot_names.containing(search))
+
+
+def _visible_pilots(tx: Tx, ids: Iterable[int]) -> Iterable[Pilot]:
+    return (pilot for id in ids if rights.may_see_pilot(tx, pilot := tx.world.pilots[id]))
 
 
 def pilots_in_use(tx: Tx, user: int, among: Iterable[int] | None = None) -> list[Pilot]:

@@ -75,7 +75,9 @@ def damage(tx: Tx, which: Which, text: str) -> Outcome:
     hp = (before, hit_points(ship.sheet, flight) or 0)
     shields = (hit.shields, shield_rating(ship.sheet, flight))
     tx.announce(Damaged(Ref.of(ship), amount, hit, hp, shields, flight.destroyed, ship.saga))
-    return finish(tx, set_flight(tx, ship, flight))
+    # A wreck's place on the condition track is no news.
+    ship = tx.put(replace(ship, flight=flight)) if flight.destroyed else set_flight(tx, ship, flight)
+    return replace(finish(tx, ship), sees_figures=rights.may_see(tx, ship))
 
 
 def repair(tx: Tx, which: Which, text: str, part: Part) -> Outcome:

@@ -10,6 +10,7 @@ from bot.core.panels import NO_ADVICE, Advice, Moment, moment_of, ship_at
 from bot.core.seat import Asked, Seat
 from bot.rules import checks, limits, navigation
 from bot.rules.navigation import Option
+from bot.rules.speed import USUAL_SPEED
 from bot.rules.text import one_line
 from bot.store import drafts
 from bot.store.records import Ship
@@ -82,7 +83,7 @@ async def open_for(tx: Tx, ship: Ship, advice: Advice = NO_ADVICE) -> Helm:
     order.need_move(tx, ship)
     speeds, flight = speeding.legal_speeds(tx, ship), ship.flight
     wanted = flight.change_to if flight.change_to is not None else flight.speed
-    speed = speeds[-1] if flight.boost else min(3 if wanted is None else wanted, speeds[-1])
+    speed = speeds[-1] if flight.boost else min(USUAL_SPEED if wanted is None else wanted, speeds[-1])
     code = advice.picks[0].move if advice.picks else None
     speed = tx.world.table.by_code[code].speed if code else speed
     pilot = taken.pilot.id if taken.pilot else None
@@ -99,7 +100,6 @@ async def set_speed(tx: Tx, draft: str, speed: int) -> Helm:
 
 async def choose(tx: Tx, draft: str, code: str) -> Helm:
     setting = await _load(tx, draft)
-    ship_at(tx, setting.moment)
     return await _show(tx, replace(setting, code=code, speed=tx.world.table.find(code).speed), draft)
 
 

@@ -11,15 +11,12 @@ from bot.store.records import Battle, Ship
 _STRETCH = 500
 
 
-async def whole_log(
-    core: Core, caller: Caller, id: int | None, *, changes: bool
-) -> tuple[Battle, list[Action]]:
+async def whole_log(core: Core, caller: Caller, id: int, *, changes: bool) -> tuple[Battle, list[Action]]:
     log: list[Action] = []
     while True:
         battle, more = await core.read(
             caller, viewing.history, id, log[-1].number if log else 0, _STRETCH, changes
         )
-        id = battle.id
         log += more
         if len(more) < _STRETCH:
             return battle, log

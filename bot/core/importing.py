@@ -125,6 +125,10 @@ class _Importer:
 
     def _merged(self, row: ShipRow, old: Ship | None) -> Ship:
         tx = self.tx
+        if old is None and not row.figures.given():
+            raise Refusal(
+                "the row gives no figure. To start from a well-known ship, head its column Template."
+            )
         sheet = make_sheet(row.figures, old.sheet if old else None)
         flight = old.flight if old and old.sheet.kind == sheet.kind else Flight()
         if state := _given(row, "speed", "condition", "damage", "shield_loss", "destroyed"):
@@ -143,7 +147,7 @@ class _Importer:
                 raise Refusal(
                     f"there is no pilot called {row.pilot}. Give a pilot_skill, or use /pilot add first."
                 )
-            if named.owner not in (tx.user, *crew) and not self.gm:
+            if named.owner != tx.user and not self.gm:
                 raise Refusal(f"{named.name} is not your pilot.")
             pilot = named.id
         return Ship(

@@ -6,7 +6,7 @@ from bot.core import finding, order, rights
 from bot.core.context import Tx
 from bot.core.events import Note, Ref, Turned
 from bot.core.finding import Which, is_spelljammer
-from bot.core.movement import move_token
+from bot.core.movement import move_token, need_move, note_if_off_map
 from bot.core.outcome import Outcome, Table, finish, table_of
 from bot.rules import turning
 from bot.rules.errors import Refusal
@@ -39,8 +39,12 @@ def rating(tx: Tx, mc: MC | None, sr: int | None, which: Which) -> Rating:
     def of_class(ship: Ship) -> bool:
         return not ship.saga and jammer_sheet(ship).mc is mc
 
-    on_map = any(map(is_spelljammer, finding.own_ships_in_battle(tx)))
-    ship = finding.maybe_ship(tx, which, is_spelljammer if on_map or which is not None else of_class)
+    on_map = [ship for ship in finding.own_ships_in_battle(tx) if not ship.saga]
+    any_class = which is not None or (on_map and not any(map(of_class, on_map)))
+    ship = finding.maybe_ship(tx, which, is_spelljammer if any_class else of_class)
+    if ship and which is None and sr is not None and tx.battle_of(ship) not in (None, tx.battle):
+        # With the class and SR both typed, a ship that is fighting elsewhere is not needed.
+        ship = None
     if ship is not None:
         rights.need_flyer(tx, ship)
         sheet, battle = jammer_sheet(ship), tx.battle_of(ship)
@@ -58,16 +62,18 @@ def rating(tx: Tx, mc: MC | None, sr: int | None, which: Which) -> Rating:
 
 def fly(tx: Tx, rated: Rating, path: str, override: bool = False) -> None:
     ship = rated.ship
-    if override:
-        rights.need_runner(tx, tx.battle_of(ship) if ship else tx.battle, "override the rules")
-    if ship is not None:
-        order.need_move(tx, ship, override)
+    need_move(tx, ship, override)
     course = turning.plot_freely(rated.mc, path) if override else turning.plot(rated.mc, rated.sr, path)
     tx.announce(Turned(Ref.of(ship) if ship else None, rated.mc, rated.sr, course, override))
     if ship is not None and ship.token:
         move_token(tx, order.spend_move(tx, ship), path)
-    elif tx.battle:
-        tx.announce(Note("No token moved: this was not for a ship in the battle."))
+        if rated.sr > (own := jammer_sheet(ship).sr):
+            tx.announce(
+                Note(
+                    "The GM raised its SR for this move" + ("." if ship.hidden else f": {own} → {rated.sr}.")
+                )
+            )
+    note_if_off_map(tx, ship)
     if rated.assumed:
         tx.announce(Note(assumption(rated)))
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bot.core import finding, order, rights, seat, speeding
+from bot.core import finding, order, rights, seat, speeding, suggesting
 from bot.core.context import Tx
 from bot.core.events import Checked, Maneuvered, Note, Ref, SideChosen, decode_events
 from bot.core.finding import Which, is_saga
-from bot.core.movement import move_token, set_flight
+from bot.core.movement import move_token, need_move, set_flight
 from bot.core.offers import Pin
 from bot.core.outcome import Outcome, finish
 from bot.core.seat import AS_STORED, Asked, Seat
@@ -14,6 +14,7 @@ from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.maneuvers import Maneuver, Side
 from bot.rules.ships import at_condition
+from bot.rules.text import listed, quoted
 from bot.store import actions
 
 
@@ -25,6 +26,11 @@ def maneuver(
     side: Side | None = None,
     override: bool = False,
 ) -> Outcome:
+    if not any(map(str.isdigit, code)) and (like := suggesting.maneuvers(tx, code, which, asked)):
+        codes = listed((found.code for found, _ in like), "or")
+        raise Refusal(
+            f"{quoted(code)} could be {codes}. Give the code, or pick one from the list as you type."
+        )
     wanted = tx.world.table.find(code)
     taken = seat.take(tx, finding.maybe_ship(tx, which, is_saga), asked)
     fly(tx, taken, wanted, side, override)
@@ -34,12 +40,9 @@ def maneuver(
 
 def fly(tx: Tx, taken: Seat, wanted: Maneuver, side: Side | None = None, override: bool = False) -> None:
     ship = taken.ship
-    if override:
-        rights.need_runner(tx, tx.battle_of(ship) if ship else tx.battle, "override the rules")
-    if ship is not None:
-        order.need_move(tx, ship, override)
-        if not override:
-            speeding.need_speed(tx, taken, ship, wanted.speed, wanted.code)
+    need_move(tx, ship, override)
+    if ship is not None and not override:
+        speeding.need_speed(tx, taken, ship, wanted.speed, wanted.code)
 
     attempt = None if wanted.dc is None else seat.attempt(tx, taken, wanted.code, wanted.dc, maneuver=True)
     passed = attempt is None or attempt.check.passed
@@ -65,7 +68,7 @@ def fly(tx: Tx, taken: Seat, wanted: Maneuver, side: Side | None = None, overrid
 
 def choose_side(tx: Tx, pin: Pin, side: Side) -> Outcome:
     ship = finding.ship_given(tx, pin)
-    rights.need_flyer(tx, ship)
+    rights.need_flyer(tx, ship, rights.may_direct)
     flight = ship.flight
     if not flight.pending:
         raise Refusal(f"That button is stale: {ship.name} has no side to choose.")

@@ -4,6 +4,7 @@ from bot.core import finding, helm, jamming, order, plotter, rights, seat, turns
 from bot.core.context import Tx
 from bot.core.finding import Which, is_spelljammer
 from bot.core.helm import Helm
+from bot.core.offers import Blocked, HelmOffer
 from bot.core.outcome import Outcome
 from bot.core.panels import NO_ADVICE, Advice, Pick
 from bot.core.plotter import Plotter
@@ -11,7 +12,7 @@ from bot.rules import navigation
 from bot.rules.errors import Refusal
 from bot.rules.hexes import Arc, Facing, Pose, arcs, read_hex
 from bot.rules.reach import Reach
-from bot.rules.text import counted, listed
+from bot.rules.text import counted, listed, quoted
 from bot.store.records import Ship
 
 PICKS = 3
@@ -32,21 +33,28 @@ async def _open(tx: Tx, ship: Ship, advice: Advice = NO_ADVICE) -> Helm | Plotte
 
 
 async def open_helm(tx: Tx, which: Which = None) -> Helm | Plotter:
+    """With no ship named: the caller's that may move or, for a GM with none, the ship whose turn it is."""
+    battle = rights.need_battle(tx)
+    if which is None:
+        mine = finding.own_ships_in_battle(tx)
+        free = [ship for ship in mine if ship.flight.pending or order.may_move(tx, ship)]
+        if not free and not any(ship.id == battle.active for ship in mine) and rights.runs(tx, battle):
+            free = [ship for ship in order.awaited(tx, battle) if order.may_move(tx, ship)]
+        free = [ship for ship in free if ship.id == battle.active] or free
+        if len(free) > 1:
+            raise Blocked(
+                "Several ships may move. Whose helm?", *(HelmOffer(ship.id, ship.name) for ship in free)
+            )
+        which = next(
+            (ship.id for ship in (*free, *order.awaited(tx, battle), *mine) if ship in free or ship in mine),
+            None,
+        )
     return await _open(tx, _ready(tx, which))
 
 
 async def open_from_notice(tx: Tx, turn: int) -> Helm | Plotter:
-    """The presser's first ship that may move or, for a GM with none, the ship whose turn it is."""
-    battle = turns.current(tx, turn)
-    awaited, mine = order.awaited(tx, battle), finding.own_ships_in_battle(tx)
-    free = [
-        ship
-        for ship in (*awaited, *mine)
-        if ship in mine and (ship.flight.pending or order.may_move(tx, ship))
-    ]
-    standing_in = awaited if rights.runs(tx, battle) else []
-    ship = next(iter(free or [ship for ship in awaited if ship in mine] or standing_in or mine), None)
-    return await open_helm(tx, ship.id if ship else None)
+    turns.current(tx, turn)
+    return await open_helm(tx)
 
 
 def fly_path(tx: Tx, path: str, which: Which) -> Outcome:
@@ -65,6 +73,10 @@ def _path_to(reach: Reach, pose: Pose) -> str:
 async def find_way(tx: Tx, to: str, facing: Facing | None, which: Which) -> Helm | Plotter:
     ship = _ready(tx, which)
     start = ship.placed.pose
+    if any(map(str.isalpha, to)):
+        raise Refusal(
+            f"{quoted(to)} is not a hex, such as 5347. For a ship use target, and for steps use path."
+        )
     goal = read_hex(to, start.hex)
     place = goal.number + ("" if facing is None else f" facing {facing.name}")
     if ship.saga:

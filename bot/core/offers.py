@@ -50,6 +50,7 @@ class UndoOffer:
 @dataclass(frozen=True, slots=True)
 class HelmOffer:
     ship: int
+    label: str = "Helm"
 
 
 Offer = SpeedOffer | SideOffer | SceneOffer | UndoOffer | HelmOffer

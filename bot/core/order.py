@@ -6,6 +6,7 @@ from bot.core.context import Tx
 from bot.core.events import RoundBegan
 from bot.core.offers import Blocked, SideOffer
 from bot.rules.errors import Refusal
+from bot.rules.ships import DISABLED
 from bot.store.records import Battle, Ship
 
 
@@ -18,15 +19,10 @@ def in_order(tx: Tx, battle: Battle) -> list[Ship]:
     return sorted(tx.world.ships_in(battle.id), key=rank)
 
 
-def can_act(ship: Ship) -> bool:
-    """A replacement is flown in full even if the check disabled the ship, so its side is still to choose."""
-    return not ship.disabled or bool(ship.flight.pending)
-
-
 def awaited(tx: Tx, battle: Battle) -> list[Ship]:
     """The ships whose turn it is."""
     ships = (tx.world.ships[id] for id in (battle.waiting if battle.free else battle.waiting[:1]))
-    return [ship for ship in ships if can_act(ship)]
+    return [ship for ship in ships if not ship.disabled]
 
 
 def is_owed_a_move(battle: Battle, ship: Ship) -> bool:
@@ -76,7 +72,7 @@ def need_move(tx: Tx, ship: Ship, override: bool = False) -> None:
     if ship.flight.destroyed:
         raise Refusal(f"{ship.name} is destroyed. /undo or /damage repair:hull would bring it back.")
     if ship.disabled:
-        mend = "/condition steps:1" if ship.flight.condition >= 5 else "/damage repair:hull"
+        mend = "/condition steps:1" if ship.flight.condition >= DISABLED else "/damage repair:hull"
         raise Refusal(f"{ship.name} is disabled and cannot move until it is repaired, with {mend}.")
     if not override and (why := _hindrance(tx, ship)):
         raise Refusal(why)
@@ -115,7 +111,7 @@ def settle(tx: Tx, battle: Battle) -> Battle:
             settled = strike_off(settled, tx.world.ships[settled.waiting[0]])
             continue
         ships = in_order(tx, settled)
-        if not any(map(can_act, ships)):
+        if all(ship.disabled for ship in ships):
             break
         settled = replace(settled, round=settled.round + 1, waiting=tuple(ship.id for ship in ships))
         tx.announce(RoundBegan(settled.round))

@@ -52,16 +52,24 @@ class Outcome:
     pings: tuple[int, ...] = ()
     #: For an undo, what the undone action had said.
     undone: tuple[Event, ...] = ()
+    #: Whether the caller may be told, in private, the figures that the post leaves out.
+    sees_figures: bool = False
+    #: The channel of a battle elsewhere in which this made the turn pass.
+    passed_in: int | None = None
 
 
 def report(tx: Tx, ship: Ship | None = None, undone: tuple[Event, ...] = ()) -> Outcome:
     ship = tx.world.ships.get(ship.id) if ship else None
     battle = tx.world.battles.get(tx.battle_id or 0)
-    if battle is None or battle.ended or battle.channel != tx.caller.channel:
+    if battle is None or battle.ended:
         return Outcome(tx.number, tuple(tx.events), ship, undone=undone)
     table = table_of(tx, battle)
     new_turn = battle.revision == tx.number and battle.round > 0
     pings = table.to_ping(tx.user, new_round=True) if new_turn else ()
+    if battle.channel != tx.caller.channel:
+        return Outcome(
+            tx.number, tuple(tx.events), ship, pings=pings, passed_in=battle.channel if new_turn else None
+        )
     return Outcome(tx.number, tuple(tx.events), ship, table, new_turn, pings, undone)
 
 

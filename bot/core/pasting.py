@@ -1,6 +1,5 @@
 """Adding a ship from a stat block: what was read is shown first, and what is missing is asked for."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +8,8 @@ from bot.core.context import Tx
 from bot.core.ships import Card, Details
 from bot.rules import checks, limits
 from bot.rules.errors import Refusal
-from bot.rules.ships import Figures, Flight, SagaSheet, make_sheet, read_size
-from bot.rules.text import STRAIGHT, quoted
+from bot.rules.ships import Figures, Flight, SagaSheet, make_sheet, missing_figures, read_size
+from bot.rules.text import quoted, read_integer
 from bot.rules.turning import read_mc
 from bot.sheets.statblock import StatBlock
 from bot.store import drafts
@@ -26,8 +25,7 @@ class Pasted:
 
 
 def _preview(tx: Tx, draft: str, block: StatBlock) -> Pasted:
-    needs = ("mc", "sr") if block.spelljammer else ("size", "dex", "max_speed")
-    missing = [name for name in needs if name not in block.figures.given()]
+    missing = missing_figures(block.figures, block.spelljammer)
     total = None
     if not missing and isinstance(sheet := make_sheet(block.figures), SagaSheet) and sheet.crew_quality:
         total = checks.net(
@@ -46,10 +44,10 @@ async def begin(tx: Tx, block: StatBlock) -> Pasted:
 def _read(name: str, text: str) -> Any:
     if name in ("size", "mc"):
         return read_size(text) if name == "size" else read_mc(text)
-    if not re.fullmatch(r"-?\d{1,9}", text := text.translate(STRAIGHT).strip()):
+    if (number := read_integer(text)) is None:
         raise Refusal(f"{name} must be a whole number, not {quoted(text)}.")
-    limits.check_figures(**{name: int(text)})
-    return int(text)
+    limits.check_figures(**{name: number})
+    return number
 
 
 async def fill_in(tx: Tx, draft: str, answers: dict[str, str]) -> Pasted:
@@ -58,7 +56,7 @@ async def fill_in(tx: Tx, draft: str, answers: dict[str, str]) -> Pasted:
         name: _read(name, text) for name, text in answers.items() if name != "name"
     }
     name = ships.free_name(tx, answers["name"]) if "name" in answers else block.name
-    block = replace(block, name=name, figures=Figures(**figures))
+    block = replace(block, name=name, figures=Figures(**figures), notes=())
     return _preview(tx, await drafts.save(tx.session, tx.user, block, draft), block)
 
 

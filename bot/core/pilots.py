@@ -12,6 +12,8 @@ from bot.rules.errors import Refusal
 from bot.rules.text import clean
 from bot.store.records import Pilot
 
+_FIGURES = ("skill", "trained", "initiative", "condition")
+
 
 def owner_for(tx: Tx, owner: int | None, current: int) -> int:
     if owner not in (None, current):
@@ -60,6 +62,20 @@ def shown(value: object) -> str:
     return "none" if value is None else str(getattr(value, "value", value))
 
 
+def announce_edit(tx: Tx, subject: Ref, was: dict[str, str], now: dict[str, str]) -> None:
+    """A new name, or hiding, is told apart from the figures, since no undo takes it back."""
+    changed = [(name, was[name], now[name]) for name in was if was[name] != now[name]]
+    lasting = tuple(change for change in changed if change[0] in ("name", "hidden"))
+    if lasting:
+        tx.announce(Edited(replace(subject, hidden=False), lasting, lasting=True))
+    if not lasting or len(lasting) < len(changed):
+        tx.announce(Edited(subject, tuple(change for change in changed if change not in lasting)))
+
+
+def _figures(pilot: Pilot) -> dict[str, str]:
+    return {name: shown(getattr(pilot, name)) for name in ("name", *_FIGURES)}
+
+
 def edit(tx: Tx, which: str | None, wanted: PilotEdit) -> tuple[Pilot, Outcome]:
     old = pilot = finding.pilot(tx, which)
     if wanted == PilotEdit():
@@ -70,15 +86,19 @@ def edit(tx: Tx, which: str | None, wanted: PilotEdit) -> tuple[Pilot, Outcome]:
         rights.need_owner(tx, old, "rename the pilot")
         name = old.name if wanted.name is None else _free_name(tx, wanted.name, old.id)
         pilot = tx.keep(replace(old, name=name, owner=owner_for(tx, wanted.owner, old.owner)))
-    figures = ("skill", "trained", "initiative", "condition")
-    new = replace(pilot, **{name: value for name in figures if (value := getattr(wanted, name)) is not None})
+    new = replace(pilot, **{name: value for name in _FIGURES if (value := getattr(wanted, name)) is not None})
     if new != pilot:
         tx.put(new)
-    changed = [(name, shown(getattr(old, name)), shown(getattr(new, name))) for name in ("name", *figures)]
-    tx.announce(Edited(Ref(new.id, new.name, hidden=False), tuple(c for c in changed if c[1] != c[2])))
+    announce_edit(tx, Ref(new.id, new.name, rights.is_veiled(tx, new)), _figures(old), _figures(new))
     if tx.battle and tx.world.battles_flown_by(new.id):
         tx.battle_id = tx.battle.id
     return new, finish(tx)
+
+
+def show(tx: Tx, which: str | None) -> tuple[Pilot, bool]:
+    """The pilot, and whether to show them in private."""
+    pilot = finding.pilot(tx, which)
+    return pilot, rights.is_veiled(tx, pilot)
 
 
 def use(tx: Tx, which: str) -> Pilot:
@@ -105,4 +125,4 @@ def remove(tx: Tx, id: int) -> Pilot:
 
 def listing(tx: Tx, search: str, page: int) -> Page[Pilot]:
     rights.need_server(tx)
-    return page_of(map(tx.world.pilots.__getitem__, tx.world.pilot_names.containing(search)), page)
+    return page_of(finding.pilots(tx, search), page)

@@ -1,5 +1,7 @@
 """Who may see and do what."""
 
+from collections.abc import Callable
+
 from bot.core.context import Tx
 from bot.core.offers import Blocked
 from bot.rules.errors import Refusal
@@ -15,12 +17,26 @@ def runs(tx: Tx, battle: Battle | None) -> bool:
     return (battle is not None and battle.gm == tx.user) or is_gm(tx)
 
 
-def may_fly(tx: Tx, ship: Ship) -> bool:
+def may_see(tx: Tx, ship: Ship) -> bool:
+    return not ship.hidden or tx.user == ship.owner or tx.user in ship.crew or is_gm(tx)
+
+
+def may_direct(tx: Tx, ship: Ship) -> bool:
+    """For orders that show none of its figures: ending its turn, choosing a side, placing it."""
     return tx.user == ship.owner or tx.user in ship.crew or runs(tx, tx.battle_of(ship))
 
 
-def may_see(tx: Tx, ship: Ship) -> bool:
-    return not ship.hidden or may_fly(tx, ship)
+def may_fly(tx: Tx, ship: Ship) -> bool:
+    return may_direct(tx, ship) and may_see(tx, ship)
+
+
+def is_veiled(tx: Tx, pilot: Pilot) -> bool:
+    """The figures of a hidden ship's own pilot are part of that ship's."""
+    return any(ship.hidden for ship in tx.world.ships_assigned(pilot.id))
+
+
+def may_see_pilot(tx: Tx, pilot: Pilot) -> bool:
+    return pilot.owner == tx.user or all(may_see(tx, ship) for ship in tx.world.ships_assigned(pilot.id))
 
 
 def need_server(tx: Tx) -> None:
@@ -60,8 +76,8 @@ def need_here(tx: Tx, name: str, battle: Battle | None) -> None:
         )
 
 
-def need_flyer(tx: Tx, ship: Ship) -> None:
-    if not may_fly(tx, ship):
+def need_flyer(tx: Tx, ship: Ship, may: Callable[[Tx, Ship], bool] = may_fly) -> None:
+    if not may(tx, ship):
         raise Refusal(
             f"{ship.name} is not your ship. Its owner can let you fly it with /ship crew, "
             "or you can make your own with /ship add."
@@ -92,3 +108,6 @@ def need_pilot_keeper(tx: Tx, pilot: Pilot, to: str) -> None:
     need_here(tx, pilot.name, tx.battle if tx.battle in battles else battles[0])
     for battle in battles:
         need_runner(tx, battle, to)
+        # Anyone can be put in a crew, so only bringing a ship puts one's pilot in a battle GM's hands.
+        if all(ship.owner != pilot.owner for ship in tx.world.ships_in(battle.id)):
+            need_owner(tx, pilot, to)

@@ -1,17 +1,17 @@
 """Who is flying what, and the Pilot check that they roll."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.core import finding, rights
 from bot.core.context import Tx
 from bot.core.events import Attempt, Note, Ref
+from bot.core.movement import note_if_off_map
 from bot.rules import checks, dice, limits
 from bot.rules.checks import Check, Flyer, Odds, Term, Terms
 from bot.rules.errors import Refusal
-from bot.rules.ships import CrewQuality, Flight, SagaSheet, templates
-from bot.rules.text import STRAIGHT
+from bot.rules.ships import DISABLED, CrewQuality, Flight, SagaSheet, templates
+from bot.rules.text import read_integer
 from bot.store.records import Pilot, Ship
 
 #: Characters for the dice of a modifier or an amount.
@@ -32,8 +32,7 @@ class Asked:
     @property
     def fixed_mod(self) -> int | None:
         """``mod`` as a number, or None if it is dice, which odds cannot count before they are rolled."""
-        number = re.fullmatch(r"[+-]?\d{1,9}", (self.mod or "0").translate(STRAIGHT).replace(" ", ""))
-        return int(number[0]) if number else None
+        return read_integer(self.mod or "0")
 
 
 AS_STORED = Asked()
@@ -137,6 +136,10 @@ def take(tx: Tx, ship: Ship | None, asked: Asked = AS_STORED) -> Seat:
             rights.need_runner(tx, battle, "change who flies a ship")
     if battle and asked.trained and asked.net is None and not (seat.flyer and seat.flyer.trained):
         rights.need_runner(tx, battle, "treat an untrained pilot as trained")
+    if pilot and pilot.condition >= DISABLED:
+        raise Refusal(
+            f"{pilot.name} is at the end of the condition track. /pilot edit condition revives them."
+        )
     if asked.mod is not None:
         dice.check(asked.mod, macros(tx))
     return seat
@@ -185,8 +188,7 @@ def attempt(
 def note_assumptions(tx: Tx, seat: Seat) -> None:
     """Remember the caller's choice or, with no ship, say what was assumed."""
     finding.remember(tx, seat.ship, seat.pilot)
-    if tx.battle and not (seat.ship and seat.ship.token):
-        tx.announce(Note("No token moved: this was not for a ship in the battle."))
+    note_if_off_map(tx, seat.ship)
     if seat.ship is None:
         used = (
             "the net given"

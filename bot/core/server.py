@@ -7,8 +7,9 @@ from bot.core.context import Tx
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.maneuvers import ManeuverTable, published_table
-from bot.store import drafts, erase
-from bot.store.records import Choices, Macros, Pilot, Settings, Ship
+from bot.store import actions, drafts, erase
+from bot.store.actions import Change, State, Undoable
+from bot.store.records import Battle, Choices, Macros, Pilot, Settings, Ship
 
 
 def settings(tx: Tx) -> Settings:
@@ -118,18 +119,33 @@ async def forget(tx: Tx, draft: str) -> Erasure:
         await erase.server_history(tx.session)
         return erasure
     world = tx.world
-    for ship in list(world.ships.values()):
-        if ship.owner == tx.user:
-            if ship.token:
-                deploying.withdraw(tx, ship)
-            tx.erase((Ship, ship.id))
-        elif tx.user in ship.crew:
-            tx.keep(replace(ship, crew=tuple(user for user in ship.crew if user != tx.user)))
+    for ship in [ship for ship in world.ships.values() if ship.owner == tx.user]:
+        if ship.token:
+            deploying.withdraw(tx, ship)
+        tx.erase((Ship, ship.id))
     for pilot in world.pilots_of(tx.user):
         tx.erase((Pilot, pilot.id))
+    others: list[Undoable] = [*world.ships.values(), *world.battles.values()]
+    for record in others:
+        if (cleared := _without(record, tx.user)) and cleared is not record:
+            tx.keep(cleared)
     for battle in list(world.battles.values()):
-        order.settle(tx, tx.keep(replace(battle, gm=0)) if battle.gm == tx.user else battle)
+        order.settle(tx, battle)
     tx.erase((Macros, tx.user))
     tx.erase((Choices, tx.user))
     await erase.member_history(tx.session, tx.user)
+    # The copies kept for undo and replay lose the member too, and nothing else.
+    for action in await actions.mentioning(tx.session, tx.user):
+        changes = [
+            Change(_without(change.before, tx.user), _without(change.after, tx.user))
+            for change in actions.decode_changes(action.changes)
+            if all(getattr(record, "owner", None) != tx.user for record in (change.before, change.after))
+        ]
+        await actions.rewrite(tx.session, action.number, changes, State.UNDOABLE if changes else State.FINAL)
     return erasure
+
+
+def _without(record: Undoable | None, user: int) -> Undoable | None:
+    if isinstance(record, Ship) and user in record.crew:
+        return replace(record, crew=tuple(member for member in record.crew if member != user))
+    return replace(record, gm=0) if isinstance(record, Battle) and record.gm == user else record

@@ -8,7 +8,7 @@ from bot.core.events import Edited, Ref
 from bot.core.finding import Which
 from bot.core.outcome import Outcome, finish
 from bot.core.paging import Page, page_of
-from bot.core.pilots import owner_for, shown
+from bot.core.pilots import announce_edit, owner_for, shown
 from bot.core.seat import Seat
 from bot.rules import limits
 from bot.rules.errors import Refusal
@@ -77,8 +77,7 @@ def _with_pilot(tx: Tx, ship: Ship, typed: str | None) -> Ship:
     if not ship.saga:
         raise Refusal("A spelljammer makes no Pilot checks, so it takes no pilot. Leave pilot out.")
     pilot = finding.pilot_given(tx, typed)
-    if pilot.owner not in (tx.user, *ship.players) and not rights.is_gm(tx):
-        raise Refusal(f"{pilot.name} is not your pilot. Add their player to the crew first, with /ship crew.")
+    rights.need_owner(tx, pilot, "assign the pilot to a ship")
     return replace(ship, pilot=pilot.id)
 
 
@@ -104,35 +103,36 @@ def edit(tx: Tx, which: Which, details: Details) -> tuple[Card, Outcome]:
     if details == Details():
         raise Refusal("Give something to change, such as name, dex, hp or pilot.")
     rights.need_here(tx, old.name, tx.battle_of(old))
+    changes_figures = details.figures.given() or details.pilot is not None or details.no_stock_crew
+    if changes_figures or details.hidden is not None:
+        rights.need_keeper(tx, old, "change a ship's figures, or hide them")
     if (details.name, details.hidden, details.owner) != (None, None, None):
         rights.need_owner(tx, old, "rename, hide or show it")
-        ship = replace(
-            old,
-            name=old.name if details.name is None else free_name(tx, details.name, old),
-            hidden=old.hidden if details.hidden is None else details.hidden,
-            owner=owner_for(tx, details.owner, old.owner),
-        )
-        ship = tx.keep(battles.with_pilots(tx, ship) if ship.token and ship.owner != old.owner else ship)
-    if details.figures.given() or details.pilot is not None or details.no_stock_crew:
-        rights.need_keeper(tx, old, "change a ship's figures")
-        sheet = make_sheet(details.figures, old.sheet)
-        if details.no_stock_crew and isinstance(sheet, SagaSheet):
-            sheet = replace(sheet, crew_quality=None)
-        same_kind = sheet.kind == old.sheet.kind
-        if not same_kind and old.token:
-            raise Refusal(
-                "A ship cannot change its kind in a battle. Withdraw it first, with /battle remove."
-            )
-        new = replace(ship, sheet=sheet, flight=settled(sheet, old.flight) if same_kind else Flight())
-        new = _with_pilot(tx, new if new.saga else replace(new, pilot=None), details.pilot)
-        if new.token and not seat.has_own_crew(tx, new) and seat.has_own_crew(tx, ship):
-            new = battles.with_pilots(tx, new)
-        ship = ship if new == ship else tx.put(new)
-    was, now = _figures(tx, old), _figures(tx, ship)
-    tx.announce(
-        Edited(Ref.of(ship), tuple((name, was[name], now[name]) for name in was if was[name] != now[name]))
-    )
+        name = old.name if details.name is None else free_name(tx, details.name, old)
+        hidden = old.hidden if details.hidden is None else details.hidden
+        ship = tx.keep(replace(old, name=name, hidden=hidden, owner=owner_for(tx, details.owner, old.owner)))
+    new = _refitted(tx, ship, details) if changes_figures else ship
+    if new.token and _flyers(tx, new) != _flyers(tx, old):
+        new = battles.with_pilots(tx, new)
+    ship = ship if new == ship else tx.put(new)
+    announce_edit(tx, Ref.of(ship), _figures(tx, old), _figures(tx, ship))
     return card_of(tx, ship), finish(tx, ship)
+
+
+def _flyers(tx: Tx, ship: Ship) -> object:
+    """All that decides who flies a ship."""
+    return ship.players, ship.pilot, seat.has_own_crew(tx, ship)
+
+
+def _refitted(tx: Tx, ship: Ship, details: Details) -> Ship:
+    sheet = make_sheet(details.figures, ship.sheet)
+    if details.no_stock_crew and isinstance(sheet, SagaSheet):
+        sheet = replace(sheet, crew_quality=None)
+    if sheet.kind == ship.sheet.kind:
+        return _with_pilot(tx, replace(ship, sheet=sheet, flight=settled(sheet, ship.flight)), details.pilot)
+    if ship.token:
+        raise Refusal("A ship cannot change its kind in a battle. Withdraw it first, with /battle remove.")
+    return _with_pilot(tx, replace(ship, sheet=sheet, flight=Flight(), pilot=None), details.pilot)
 
 
 def show(tx: Tx, which: Which) -> Card:
@@ -156,10 +156,13 @@ def change_crew(tx: Tx, which: str, add: int | None, remove: int | None) -> Ship
     if add is None and remove is None:
         finding.need_figures(tx, ship)
         return ship
+    # Anyone can be put in a crew, so anyone may leave one, from anywhere.
     leaving = add is None and remove == tx.user
     if not leaving:
         rights.need_owner(tx, ship, "change its crew")
-    rights.need_here(tx, ship.name, tx.battle_of(ship))
+        rights.need_here(tx, ship.name, tx.battle_of(ship))
+    if add is not None and (battle := tx.battle_of(ship)) and battle.round:
+        rights.need_runner(tx, battle, "add to a ship's crew")
     if remove is not None and remove not in ship.crew:
         raise Refusal(f"That member is not in {ship.name}'s crew. /ship show lists who is.")
     if add in ship.players:
@@ -167,9 +170,15 @@ def change_crew(tx: Tx, which: str, add: int | None, remove: int | None) -> Ship
     crew = tuple(user for user in (*ship.crew, add) if user is not None and user != remove)
     if len(crew) > limits.CREW:
         raise Refusal(f"A ship may have {limits.CREW} members in its crew.")
+    if ship.token is None:
+        return tx.keep(replace(ship, crew=crew))
+    tx.announce(Edited(Ref(ship.id, ship.name, False), (("crew", str(len(ship.crew)), str(len(crew))),)))
     ship = replace(ship, crew=crew)
-    may_bring_pilots = ship.token and rights.runs(tx, tx.battle_of(ship))
-    return tx.keep(battles.with_pilots(tx, ship) if may_bring_pilots else ship)
+    if add is not None:
+        return tx.put(battles.with_pilots(tx, ship))
+    gone = {pilot.id for pilot in tx.world.pilots_of(remove or 0)}
+    aboard = tuple(id for id in ship.placed.pilots if id not in gone)
+    return tx.put(replace(ship, token=replace(ship.placed, pilots=aboard)))
 
 
 def removable(tx: Tx, which: Which) -> Ship:

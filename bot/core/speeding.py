@@ -26,19 +26,25 @@ def maximum(tx: Tx, ship: Ship, flight: Flight | None = None) -> int:
 
 
 def speed_offers(tx: Tx, taken: Seat, ship: Ship, wanted: int, code: str) -> list[SpeedOffer]:
-    """The next speed action on the way to a speed, if the ship can still get there."""
+    """The next speed action on the way to a speed, if it can be tried and has any chance."""
     flight, pin = ship.flight, Pin.of(ship)
+    # A button carries no typed option: it makes the plain check, and then offers only a plain maneuver.
+    plain = replace(taken, asked=Asked(taken.asked.pilot))
+    taken, code = plain, code if plain == taken else ""
     pilot = taken.pilot.id if taken.pilot else None
     short = max(0, wanted - maximum(tx, ship))
     boosted = replace(flight, boost=short) if short else flight
     too_far = wanted not in speed.legal_speeds(saga_sheet(ship), boosted, tx.world.table.top_speed)
     if (short and (flight.boost is not None or not taken.trained)) or (too_far and flight.change_tried):
         return []
-    if short:
-        odds = taken.odds(speed.increase_dc(short), maneuver=False, may_take_10=False)
-        return [SpeedOffer(pin, None, speed.increase_dc(short), odds, pilot, code)]
-    dc = tx.world.settings.speed_rules.dc(abs(wanted - (flight.speed or 0)))
-    return [SpeedOffer(pin, wanted, dc, taken.odds(dc, maneuver=False), pilot, code)]
+    to = None if short else wanted
+    dc = speed.increase_dc(short) if short else _change_dc(tx, ship, wanted)
+    odds = taken.odds(dc, maneuver=False, may_take_10=not short)
+    return [SpeedOffer(pin, to, dc, odds, pilot, code)] if odds.chance else []
+
+
+def _change_dc(tx: Tx, ship: Ship, to: int) -> int:
+    return tx.world.settings.speed_rules.dc(abs(to - (ship.flight.speed or 0)))
 
 
 def speed_problem(tx: Tx, ship: Ship, wanted: int) -> str:
@@ -56,7 +62,9 @@ def need_speed(tx: Tx, taken: Seat, ship: Ship, wanted: int, code: str) -> None:
     if wanted in legal_speeds(tx, ship):
         return
     offers: list[Offer] = [*speed_offers(tx, taken, ship, wanted, code)]
-    advice = f" To fly {code}, make the check below first." if offers else ""
+    advice = (
+        f" To fly {code}, make the check below first; failing can cost a condition step." if offers else ""
+    )
     if ship.token is None and ship.flight != ship.flight.new_scene():
         offers.append(SceneOffer(Pin.of(ship)))
         advice += " If time has passed, New scene clears its speed."
@@ -100,7 +108,7 @@ def change(tx: Tx, to: int, which: Which, asked: Asked) -> Outcome:
         raise Blocked(speed_problem(tx, ship, to), *speed_offers(tx, taken, ship, to, ""))
     if ship.flight.change_tried:
         raise Refusal("Change Vehicle Speed may be tried once per maneuver. Fly one with /maneuver first.")
-    dc = tx.world.settings.speed_rules.dc(abs(to - (ship.flight.speed or 0)))
+    dc = _change_dc(tx, ship, to)
     attempt = seat.attempt(tx, taken, "Change Vehicle Speed", dc, maneuver=False)
     flight = speed.after_change(saga_sheet(ship), ship.flight, attempt.check, to)
     tx.announce(SpeedTried(Ref.of(ship), attempt, to, maximum(tx, ship, flight)))

@@ -13,6 +13,7 @@ from bot.rules import checks
 from bot.rules.checks import Odds
 from bot.rules.errors import Refusal
 from bot.rules.maneuvers import Maneuver, read_code
+from bot.rules.speed import USUAL_SPEED
 from bot.rules.text import STRAIGHT, fold
 from bot.store.records import Pilot, Ship
 
@@ -63,7 +64,7 @@ def pilots(tx: Tx, typed: str, own_only: bool) -> list[Pilot]:
     own = [pilot for pilot in tx.world.pilots_of(tx.user) if key in fold(pilot.name)][:MOST]
     if own_only and not rights.is_gm(tx):
         return own
-    others = map(tx.world.pilots.__getitem__, islice(tx.world.pilot_names.containing(typed), MOST))
+    others = islice(finding.pilots(tx, typed), MOST)
     return list(dict.fromkeys(chain(own, others)))[:MOST]
 
 
@@ -92,10 +93,10 @@ def _fits(maneuver: Maneuver, typed: str) -> bool:
     return all(code.startswith(word) or word in maneuver.words.lower() for word in typed.split())
 
 
-def maneuvers(tx: Tx, typed: str, which: str | None, asked: Asked) -> list[tuple[Maneuver, Odds | None]]:
+def maneuvers(tx: Tx, typed: str, which: finding.Which, asked: Asked) -> list[tuple[Maneuver, Odds | None]]:
     """The best matches among what the ship may fly now. With no one ship to go by, there are no odds."""
     table = tx.world.table
-    speeds, usual = range(table.top_speed + 1), 3
+    speeds, usual = range(table.top_speed + 1), USUAL_SPEED
     taken: Seat | None = None
     with suppress(Refusal):
         ship = finding.maybe_ship(tx, which, is_saga)

@@ -6,7 +6,6 @@ from bot.core import finding, order, rights, speeding
 from bot.core.context import Tx
 from bot.core.events import Drifted, Ref, TurnEnded
 from bot.core.movement import move_token
-from bot.core.offers import Blocked
 from bot.core.outcome import Outcome, finish, table_of
 from bot.rules.errors import Refusal
 from bot.rules.text import listed
@@ -60,18 +59,22 @@ def end_turn(tx: Tx, turn: int | None = None, which: str | int | None = None) ->
     awaited = order.awaited(tx, battle)
     if which is not None:
         ship = finding.ship_on_map(tx, which)
-        rights.need_flyer(tx, ship)
+        rights.need_flyer(tx, ship, rights.may_direct)
         if ship not in awaited and not (ship.id in battle.waiting and _with_active(awaited, ship)):
             raise Refusal(f"{ship.name} has no turn to end now. /battle status shows who is awaited.")
         ending = [ship]
     elif rights.runs(tx, battle) and (turn is None or not battle.free):
         ending = awaited
     elif mine := _mine(tx, awaited):
-        ending = mine if len(mine) == 1 else [ship for ship in mine if order.has_moved(battle, ship)]
+        # With several ships, a second press must not spend the move of one that is still to fly.
+        alone = sum(not ship.disabled for ship in finding.own_ships_in_battle(tx)) == 1
+        ending = (
+            mine if alone or not battle.free else [ship for ship in mine if order.has_moved(battle, ship)]
+        )
         if not ending:
-            raise Blocked(
-                f"None of {listed(ship.name for ship in mine)} has moved. Name one with /battle next ship, "
-                "or end them all with /battle next all:true."
+            raise Refusal(
+                f"Still to move: {listed(ship.name for ship in mine)}. To end a turn without a move, "
+                "press End all my turns, or name the ship in /battle next."
             )
     else:
         raise _not_yours(awaited)
@@ -79,7 +82,7 @@ def end_turn(tx: Tx, turn: int | None = None, which: str | int | None = None) ->
     for ship in ending:
         end_turn_of(tx, ship)
     outcome = finish(tx)
-    if not outcome.events:
+    if not outcome.events and not outcome.new_turn:
         raise _not_yours([])
     return outcome
 

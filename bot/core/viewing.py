@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.core import finding, rights
+from bot.core import finding, order, rights
 from bot.core.context import Tx
 from bot.core.outcome import Table, table_of
 from bot.rules.errors import Refusal
@@ -36,21 +36,31 @@ def focused(tx: Tx, focus: str | None) -> tuple[Table, tuple[Ship, ...]]:
 
 def pair(tx: Tx, which: str | None, target: str) -> tuple[Ship, Ship]:
     other = finding.ship_on_map(tx, target)
-    battle = rights.need_battle(tx)
-    onlooker = which is None and not finding.own_ships_in_battle(tx)
-    ship = finding.ship_on_map(tx, battle.active if onlooker else which)
+    battle, mine = rights.need_battle(tx), finding.own_ships_in_battle(tx)
+    # A shot follows a move, so the usual ship is the one that has moved and whose turn is still open.
+    shooters = [ship for ship in mine if ship.id in battle.waiting and order.has_moved(battle, ship)]
+    usual = (
+        max(shooters, key=lambda ship: ship.last_action).id if shooters else None if mine else battle.active
+    )
+    ship = finding.ship_on_map(tx, usual if which is None else which)
     if ship.id == other.id:
         raise Refusal(f"That is the range from {ship.name} to itself. Name another ship or target.")
     return ship, other
 
 
-def last_battle(tx: Tx, id: int | None = None) -> Battle:
-    """The channel's battle, or the last one fought there."""
+def last_battle(tx: Tx, back: int) -> Battle:
+    """The channel's latest battle, or one so many before it."""
     rights.need_server(tx)
-    battle = tx.world.last_battle(tx.caller.channel) if id is None else tx.world.battles.get(id)
+    battle = tx.world.last_battle(tx.caller.channel, back)
     if battle is None:
-        raise Refusal("No battle has been fought in this channel. Start one with /battle start.")
+        raise Refusal("No such battle has been fought in this channel. /battle start starts one.")
     return battle
+
+
+def _battle(tx: Tx, id: int) -> Battle:
+    if id not in tx.world.battles:
+        raise Refusal("That button is stale: its battle has been undone or erased.")
+    return tx.world.battles[id]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +71,12 @@ class LogPage:
     has_newer: bool
 
 
-async def log_page(tx: Tx, id: int | None = None, start: int = NEWEST, older: bool = True) -> LogPage:
-    battle = last_battle(tx, id)
+async def newest_log_page(tx: Tx, back: int) -> LogPage:
+    return await log_page(tx, last_battle(tx, back).id, NEWEST, older=True)
+
+
+async def log_page(tx: Tx, id: int, start: int, older: bool) -> LogPage:
+    battle = _battle(tx, id)
     found = await actions.of_battle(tx.session, battle.id, start, LOG_PAGE + 1, older=older)
     more = len(found) > LOG_PAGE
     if older:
@@ -70,9 +84,7 @@ async def log_page(tx: Tx, id: int | None = None, start: int = NEWEST, older: bo
     return LogPage(battle, found[:LOG_PAGE], True, more)
 
 
-async def history(
-    tx: Tx, id: int | None, after: int, count: int, changes: bool
-) -> tuple[Battle, list[Action]]:
+async def history(tx: Tx, id: int, after: int, count: int, changes: bool) -> tuple[Battle, list[Action]]:
     """A stretch of the log. A long one is read in several, so that it holds nobody up."""
-    battle = last_battle(tx, id)
+    battle = _battle(tx, id)
     return battle, await actions.of_battle(tx.session, battle.id, after, count, changes=changes)

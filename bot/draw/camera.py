@@ -23,8 +23,8 @@ class Zoom(NamedTuple):
 #: Below this half height, grid lines would blur into a grey wash.
 FINEST_GRID = 5
 _NUMBERING = {
-    1: (60, 52, 45, 41, 38, 34, 30, 26),
-    2: (22, 18),
+    1: (60, 52, 45, 41, 38, 34, 31),
+    2: (28, 26, 22, 18),
     5: (15, 13, 11, 9),
     10: (8, 7, 6, 5),
     20: (4, 3.5, 3, 2.5, 2),

@@ -14,9 +14,9 @@ _DIVIDER = 8
 #: Widening the view for more ships than this would leave no room for their names.
 _NEIGHBOURS = 16
 
-# Half heights of a hex: the closest view, the closest for a helm's marks, the widest at which every hex
-# is numbered, and the widest at which neighbouring tokens stay clear of each other.
-_CLOSE, _HELM, _NUMBERED, LEGIBLE = 38, 60, 26, 18
+# Half heights of a hex: the closest view, the closest for a helm's marks, the widest that mere
+# neighbours are worth, and the widest at which neighbouring tokens stay clear of each other.
+_CLOSE, _HELM, _NEAR, LEGIBLE = 38, 60, 26, 18
 
 
 class Panel(NamedTuple):
@@ -81,8 +81,8 @@ def _wishes(scene: Scene, focus: list[Piece]) -> Iterator[tuple[Sequence[Hex], i
     """What else to show, the most wanted first, each with the smallest hexes that it is worth."""
     # Marks that share a hex need it large.
     shared = len({mark.pose.hex for mark in scene.marks}) < len(scene.marks)
-    wanted, nearby = (_CLOSE, _HELM) if shared else (LEGIBLE, _NUMBERED)
-    yield scene.reach, _NUMBERED
+    wanted, nearby = (_CLOSE, _HELM) if shared else (LEGIBLE, _NEAR)
+    yield scene.reach, _NEAR
     if focus:
         lead = focus[0]
         others = sorted(scene.pieces, key=lambda piece: lead.pose.hex.distance(piece.pose.hex))
@@ -93,9 +93,9 @@ def _wishes(scene: Scene, focus: list[Piece]) -> Iterator[tuple[Sequence[Hex], i
         yield from (([piece.pose.hex], nearby) for piece in others[:_NEIGHBOURS])
         yield _hexes(lead.trail), nearby
     else:
-        yield from ((_hexes(piece.trail), _NUMBERED) for piece in scene.pieces)
+        yield from ((_hexes(piece.trail), _NEAR) for piece in scene.pieces)
         for feature in scene.terrain:
-            yield [feature.centre], _NUMBERED
+            yield [feature.centre], _NEAR
 
 
 def _split(hexes: list[Hex], single: float) -> list[Panel]:

@@ -71,7 +71,7 @@ def lay_out(scene: Scene, camera: Camera) -> list[Item]:
 def _paths(
     scene: Scene, camera: Camera, shown: Sequence[Piece], lead: Piece | None, space: Space
 ) -> tuple[list[Item], list[Stamp]]:
-    """Trails and previews, and a hollow ship at the end of each path that was not flown."""
+    """Trails and previews, and a ghost of the ship at the end of each path that was not flown."""
     bold = 7 if camera.zoom.half >= 18 else 5
     lines: list[Item] = []
     ghosts: list[Stamp] = []
@@ -86,9 +86,9 @@ def _paths(
         space.avoided |= along(points)
         if all(mark.pose.hex != end.hex for mark in scene.marks):
             spelljammer, radius = bool(lead and lead.spelljammer), round(token_radius(camera) * 0.8)
-            ghosts.append(
-                Stamp(ship(style.ink, "", end.facing, radius, spelljammer, Status.DISABLED), points[-1])
-            )
+            status = Status.DISABLED if style.dashed else Status.FLYING
+            ink = style.ink if style.dashed else Ink.GREY
+            ghosts.append(Stamp(ship(ink, "", end.facing, radius, spelljammer, status), points[-1]))
 
     planning = scene.planning
     for piece in reversed(shown):

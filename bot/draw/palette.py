@@ -95,13 +95,17 @@ PALETTE = b"".join(
 ).ljust(768, b"\0")
 
 
+#: The teams that ships join when none is named keep their colours from battle to battle.
+_USUAL_TEAMS = {"Players": "blue", "Enemies": "orange"}
+
+
 @lru_cache(maxsize=1024)
 def livery(teams: tuple[str, ...], team: int) -> tuple[Ink, str]:
     """A team's colour and mark. A team that is named for a colour gets that colour, if it is free."""
     free = list(_TEAM_INKS)
     inks: dict[int, Ink] = {}
     for index, name in enumerate(teams[: len(free)]):
-        if named := [ink for ink in free if ink.name in name.upper().split()]:
+        if named := [ink for ink in free if ink.name in _USUAL_TEAMS.get(name, name).upper().split()]:
             inks[index] = named[0]
             free.remove(named[0])
     inks.update(zip([index for index in range(len(_TEAM_INKS)) if index not in inks], free, strict=True))

@@ -11,7 +11,7 @@ import simcord
 from simcord.builders import ChannelHandle
 
 from bot.client import Hexhelm
-from bot.play.lines import Mistyped, read_line
+from bot.play.lines import Mistyped, commands_of, read_line
 from bot.store.database import Database
 from bot.store.engine import Location
 
@@ -127,6 +127,9 @@ class Simulator:
     async def say(self, who: str, line: str, where: str = "table", /, **more: Any) -> Answer:
         """Run a command as it would be typed. ``more`` are options given as values."""
         name, options = self._read(line)
+        needed = [option.name for option in commands_of(self.bot.tree)[name].parameters if option.required]
+        if not {*options, *more} >= set(needed):
+            raise Mistyped(f"Type it as: /{name} {' '.join(f'{option}:…' for option in needed)}")
         member = self.member(who)
         await self.env.settle()
         if where == DM:

@@ -8,7 +8,7 @@ from typing import Any
 from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
-from bot.rules.text import STRAIGHT, listed, near_misses
+from bot.rules.text import listed, near_misses, read_integer
 
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 Finder = Callable[[str], object]
@@ -33,7 +33,7 @@ def read_line(
     name = next((name for name in commands if re.match(rf"{name}(\s|$)", typed, re.IGNORECASE)), None)
     if name is None:
         words = typed.lower().split() or [""]
-        near = [each for each in commands if each.startswith(f"{words[0]} ")] or near_misses(
+        near = [each for each in commands if each.startswith(words[0])] or near_misses(
             words[0], list(commands)
         )
         advice = f"Try {listed((f'/{each}' for each in near), 'or', 12)}." if near else "Try /help."
@@ -66,9 +66,9 @@ def _text(text: str) -> object:
 
 
 def _integer(text: str) -> object:
-    if not re.fullmatch(r"[+-]?\d{1,15}", text := text.translate(STRAIGHT)):
+    if (number := read_integer(text)) is None:
         raise Mistyped(f"“{text}” is not a whole number.")
-    return int(text)
+    return number
 
 
 def _boolean(text: str) -> object:

@@ -9,12 +9,12 @@ from importlib.resources import files
 
 from bot.rules.errors import Refusal
 from bot.rules.hexes import ORIGIN
-from bot.rules.text import STRAIGHT, listed, quoted
+from bot.rules.text import STRAIGHT, listed, one_line, quoted
 
 # What follows a "·" is the rest of an autocomplete label, which a pasted command sends whole.
 _CODE = re.compile(
     r"(?:(\d\d?)[\s_.-]+(\d\d?)|(\d\d?)(\d\d))[\s-]*(l|r|left|right|port|starboard)?\s*(?:·.*)?",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 
 
@@ -114,7 +114,7 @@ def _number(code: str) -> int:
 
 def read_code(text: str) -> str:
     """``3-5l``, ``305L`` and ``3 05 left`` are all ``3-05L``."""
-    found = _CODE.fullmatch(text.translate(STRAIGHT).strip())
+    found = _CODE.fullmatch(one_line(text.translate(STRAIGHT)))
     if not found:
         raise Refusal(
             f"{quoted(text)} is not a maneuver code. A code is speed, number and side, as in 3-05L. "

@@ -31,7 +31,7 @@ def read_path(text: str) -> str:
         raise Refusal(f"{quoted(bad[0])} is not a step. {_HELP}")
     path = ""
     for phrase in re.split(r"[,;>→]", typed):
-        for word in _words(phrase):
+        for word in _words(phrase, "F" in typed):
             path += _read_word(word, opens=not path)
             if len(path) > limits.PATH:
                 raise _too_long()
@@ -40,14 +40,28 @@ def read_path(text: str) -> str:
     return path
 
 
-def _words(phrase: str) -> list[str]:
-    """Join each number that stands alone to the step it counts: ``F 3``, ``3 F``, ``R 120``."""
-    phrase = " ".join(phrase.replace("-", " ").split())
-    phrase = re.sub(r"(?<=[LR]) (?=(?:60|120|180)\b)", "", phrase)
-    phrase = re.sub(r"\bF (?=\d+\b)", "F", phrase)
-    phrase = re.sub(r"\b(\d+) F\b", r"\1F", phrase)
-    # "right 2" with nothing after it is as unclear as "R2".
-    return re.sub(r"^([LR]) (\d+)$", r"\1\2", phrase).split()
+def _words(phrase: str, counts_f: bool) -> list[str]:
+    """Join each number that stands alone to the step it counts: ``F 3``, ``3 F``, ``R 120``.
+
+    ``counts_f`` is whether the path writes F anywhere. If not, every bare number is so many hexes.
+    """
+    words = re.sub(r"(?<=[LR])[\s-]+(?=(?:60|120|180)\b)", "", phrase).replace("-", " ").split()
+    joined: list[str] = []
+    while words:
+        word, before = words.pop(0), joined[-1] if joined else ""
+        if not word.isdigit():
+            joined.append(word)
+        elif before == "F":
+            joined[-1] += word
+        elif words[:1] == ["F"]:
+            joined.append(word + words.pop(0))
+        elif before in ("L", "R") and (counts_f or len(joined) == 1):
+            joined[-1] += word
+        elif counts_f and words[:1] in (["L"], ["R"]):
+            raise Refusal(f"“{word} {words[0]}” could count turns or hexes. Write it out, as in RR or FFR.")
+        else:
+            joined.append(word)
+    return joined
 
 
 def _read_word(word: str, opens: bool) -> str:
@@ -83,6 +97,8 @@ class TurnLine:
 def read_turn_line(line: str, sr: int | None, path: str | None) -> TurnLine:
     """Discord puts all that is typed after /turn in its first option: ``MC:C SR:5 RFRF``."""
     found = _LINE.fullmatch(line.strip())
+    if not found and re.fullmatch(r"[flr\d\s]+", line, re.IGNORECASE):
+        raise Refusal(f"{quoted(line)} looks like a path. Put the class first, as in /turn C FFRF.")
     mc = read_mc(found["mc"] if found else line)
     rest = (found["rest"] or "") if found else ""
     if rating := re.search(r"\bsr[\s:=]*(\d{1,9})\b", rest, re.IGNORECASE):

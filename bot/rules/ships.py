@@ -11,7 +11,7 @@ from typing import Any, Literal
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.maneuvers import Maneuver
-from bot.rules.text import listed, pick, quoted
+from bot.rules.text import STRAIGHT, listed, matching, pick, quoted
 from bot.rules.turning import MC
 
 #: The penalty at each condition step. The step after the last is disabled.
@@ -196,17 +196,20 @@ class Figures:
         return {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
 
 
-_SAGA_NEEDS = ("size", "dex", "max_speed")
-_JAMMER_NEEDS = ("mc", "sr")
 _SAGA_FIELDS = frozenset(field.name for field in fields(SagaSheet))
 _JAMMER_FIELDS = frozenset(field.name for field in fields(JammerSheet))
 
 
-def missing_figures(figures: Figures) -> list[str]:
+def missing_figures(figures: Figures, spelljammer: bool = False) -> list[str]:
     """What must still be given before these figures make a ship."""
-    given = figures.given()
-    needs = _JAMMER_NEEDS if given.keys() & _JAMMER_NEEDS else () if figures.template else _SAGA_NEEDS
-    return [name for name in needs if name not in given]
+    needs = (
+        ("mc", "sr")
+        if spelljammer or figures.mc or figures.sr is not None
+        else ()
+        if figures.template
+        else ("size", "dex", "max_speed")
+    )
+    return [name for name in needs if getattr(figures, name) is None]
 
 
 def make_sheet(figures: Figures, base: Sheet | None = None) -> Sheet:
@@ -253,14 +256,16 @@ def templates() -> dict[str, SagaSheet]:
     }
 
 
-def find_template(typed: str) -> SagaSheet:
-    def loose(name: str) -> str:
-        return re.sub(r"[\W_]", "", name).casefold()
+def templates_like(typed: str) -> list[str]:
+    """Hyphens count for nothing here, so ``x wing`` is the X-wing."""
+    return matching(typed.replace("-", ""), templates(), lambda name: name.replace("-", ""))
 
+
+def find_template(typed: str) -> SagaSheet:
     known = list(templates())
-    exact = [name for name in known if loose(name) == loose(typed)]
     hint = f"The templates are {listed(known, most=len(known))}."
-    return templates()[exact[0] if exact else pick(typed, known, str, "template", hint)]
+    like = templates_like(typed.translate(STRAIGHT))
+    return templates()[like[0] if len(like) == 1 else pick(typed, known, str, "template", hint)]
 
 
 def figures_of(sheet: Sheet) -> Figures:

@@ -6,6 +6,8 @@ from bot.rules.checks import Check
 from bot.rules.ships import HALF_SPEED, Flight, SagaSheet, at_condition, is_disabled
 
 INCREASE_DC = 20
+#: The speed that charts, menus and suggestions start from when a ship has none yet.
+USUAL_SPEED = 3
 
 
 @dataclass(frozen=True, slots=True)

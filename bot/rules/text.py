@@ -64,6 +64,11 @@ def fold(name: str) -> str:
     return "".join(c for c in letters if not c.isspace() and not "\u0300" <= c <= "\u036f")
 
 
+def read_integer(text: str) -> int | None:
+    found = re.fullmatch(r"([+-]?) ?(\d{1,15})", text.translate(STRAIGHT).strip())
+    return int(found[1] + found[2]) if found else None
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 

@@ -97,13 +97,6 @@ class Course:
         return sum(self.costs)
 
 
-class IllegalStep(Refusal):
-    def __init__(self, message: str, fault: Fault, step: int) -> None:
-        super().__init__(message)
-        self.fault = fault
-        self.step = step
-
-
 def _walk(mc: MC, sr: int, path: str) -> list[int] | tuple[int, Fault]:
     """The SR of each step, or the index of the first bad step and the rule it breaks."""
     free_turn = path.endswith(("L", "R"))
@@ -146,7 +139,7 @@ def next_steps(mc: MC, sr: int, path: str) -> str:
     return "".join(s for s in "LFR" if is_legal(mc, sr, path + s) or is_legal(mc, sr, path + s + "F"))
 
 
-def _illegal(mc: MC, sr: int, path: str, index: int, fault: Fault) -> IllegalStep:
+def _illegal(mc: MC, sr: int, path: str, index: int, fault: Fault) -> Refusal:
     rule = _CLASSES[mc]
     faces = counted(rule.faces or 0, "face")
     why = {
@@ -158,7 +151,7 @@ def _illegal(mc: MC, sr: int, path: str, index: int, fault: Fault) -> IllegalSte
     legal = next(path[:end] for end in range(index + 1, -1, -1) if is_legal(mc, sr, path[:end]))
     word = {"F": "forward", "L": "left", "R": "right"}[path[index]]
     advice = f" {legal} would be legal." if legal else ""
-    return IllegalStep(f"Step {index + 1} ({word}) of {path} is not legal: {why}.{advice}", fault, index + 1)
+    return Refusal(f"Step {index + 1} ({word}) of {path} is not legal: {why}.{advice}")
 
 
 def describe(mc: MC) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.rules.errors import Refusal
+from bot.rules.ships import CrewQuality
 from bot.rules.text import clip, fold, one_line, quoted
 from bot.sheets.cells import Row, Table
 from bot.sheets.values import is_blank, member_ids, plain, whole_number
@@ -168,6 +169,9 @@ def _settle_names(columns: Columns) -> None:
 def _drop_lookalikes(columns: Columns) -> None:
     """Ignore each column that has one of our headers over something else."""
     places = columns.places
+    crews = {fold(cell) for cell in columns.filled("crew")}
+    if crews and crews <= {quality.value for quality in CrewQuality} and "crew_quality" not in places:
+        places["crew_quality"] = places.pop("crew")
     for meaning in ID_COLUMNS:
         if (cells := columns.filled(meaning)) and not any(map(member_ids, cells)):
             columns.drop(meaning, "it does not hold Discord ids as an export writes them")

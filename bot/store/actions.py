@@ -97,17 +97,23 @@ async def numbered(session: Session, number: int) -> Action | None:
     return found[0] if found else None
 
 
-async def last_undoable(session: Session, channel: int) -> Action | None:
-    rest = "channel = :channel AND state = 1 ORDER BY number DESC LIMIT 1"
-    found = await _select(session, f"{_COLUMNS}, changes", rest, channel=channel)
+async def last_undoable(session: Session, channel: int, battle: int | None) -> Action | None:
+    within = "AND battle = :battle" if battle else ""
+    rest = f"channel = :channel AND state = 1 {within} ORDER BY number DESC LIMIT 1"
+    found = await _select(session, f"{_COLUMNS}, changes", rest, channel=channel, battle=battle)
     return found[0] if found else None
 
 
-async def take_back(session: Session, number: int, remaining: list[Change]) -> None:
-    """Note what is left of an action after an undo. Its result stays in the log."""
+async def mentioning(session: Session, member: int) -> list[Action]:
+    """The actions whose saved records hold a member's id."""
+    return await _select(session, f"{_COLUMNS}, changes", "state = 1 AND changes LIKE :id", id=f"%{member}%")
+
+
+async def rewrite(session: Session, number: int, remaining: list[Change], state: State) -> None:
+    """Note what is left of an action to undo. Its result stays in the log."""
     await session.db.run(
         "UPDATE actions SET state = :state, changes = :changes WHERE server = :server AND number = :number",
-        state=State.UNDOABLE if remaining else State.UNDONE,
+        state=state,
         changes=encode_changes(remaining),
         server=session.server,
         number=number,

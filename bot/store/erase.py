@@ -16,8 +16,5 @@ async def member_history(session: Session, member: int) -> None:
     for sql in (
         f"UPDATE actions SET member = 0 WHERE {mine} AND battle IS NOT NULL",
         *(f"DELETE FROM {table} WHERE {mine}" for table in HISTORY),
-        # Copies of their ships and pilots, kept for undo, go too.
-        """UPDATE actions SET changes = NULL, state = CASE state WHEN 1 THEN 0 ELSE state END
-        WHERE server = :server AND changes LIKE :mention""",
     ):
-        await session.db.run(sql, server=session.server, member=member, mention=f"%{member}%")
+        await session.db.run(sql, server=session.server, member=member)

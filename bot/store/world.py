@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from rapidfuzz import fuzz, process
+
 from bot.rules.maneuvers import ManeuverTable, published_table
 from bot.rules.text import fold
 from bot.store.records import KINDS, Battle, Choices, Macros, Pilot, Record, Settings, Ship
@@ -41,6 +43,15 @@ class Names:
             found = [k for k in keys if key in k]
             keys = [k for k in found if k.startswith(key)] + [k for k in found if not k.startswith(key)]
         return map(self.ids.__getitem__, keys)
+
+    def resembling(self, typed: str) -> list[int]:
+        """The names that contain the text or, failing that, that are spelt most like it."""
+        if found := list(self.containing(typed)):
+            return found
+        return [
+            self.ids[key]
+            for key, _, _ in process.extract(fold(typed), self._sorted or (), scorer=fuzz.ratio, limit=10)
+        ]
 
 
 class World:
@@ -103,11 +114,15 @@ class World:
     def pilots_of(self, user: int) -> list[Pilot]:
         return [self.pilots[id] for id in sorted(self._group("pilot", user))]
 
+    def ships_assigned(self, pilot: int) -> Iterable[Ship]:
+        return map(self.ships.__getitem__, self._group("assigned", pilot))
+
     def ships_in(self, battle: int) -> list[Ship]:
         return [self.ships[id] for id in sorted(self._group("battle", battle))]
 
-    def last_battle(self, channel: int) -> Battle | None:
-        return self.battles.get(max(self._group("channel", channel), default=0))
+    def last_battle(self, channel: int, back: int = 0) -> Battle | None:
+        ids = sorted(self._group("channel", channel), reverse=True)
+        return self.battles[ids[back]] if 0 <= back < len(ids) else None
 
     def battles_flown_by(self, pilot: int) -> list[Battle]:
         flown = {self.ships[id].placed.battle for id in self._group("flies", pilot)}
@@ -125,6 +140,8 @@ def _groups_of(record: Record | None) -> set[tuple[str, int]]:
     match record:
         case Ship(token=token):
             groups = set() if record.npc else {("player", user) for user in record.players}
+            if record.pilot:
+                groups.add(("assigned", record.pilot))
             if token:
                 groups.add(("battle", token.battle))
                 groups.update(("flies", pilot) for pilot in (*token.pilots, record.pilot) if pilot)

@@ -8,8 +8,9 @@ from bot.core.offers import HelmOffer, Offer, SceneOffer, SideOffer, SpeedOffer,
 from bot.core.outcome import Table, is_automatic
 from bot.core.paging import Page
 from bot.rules.maneuvers import Side
+from bot.rules.speed import INCREASE_DC
 from cogs.ui.reply import Button
-from cogs.ui.words.checks import chance_words
+from cogs.ui.words.checks import chance_words, pose_words
 
 
 class Control(StrEnum):
@@ -42,6 +43,7 @@ class Control(StrEnum):
     END_MY_TURNS = auto()
     END_BATTLE = auto()
     STATUS = auto()
+    HIDDEN_STATUS = auto()
     LOG = auto()
     LOG_EXPORT = auto()
     ROLL_AGAIN = auto()
@@ -92,22 +94,25 @@ def offer_buttons(offer: Offer) -> list[Button]:
         case SideOffer(ship):
             return [
                 Button(
-                    f"{side.name.title()}: {maneuver.code}",
+                    f"{side.name.title()}: {maneuver.code}"
+                    + (f", to {pose_words(ship.token.pose.after(maneuver.path))}" if ship.token else ""),
                     Control.SIDE.id(ship.id, ship.revision, side.value),
                     ButtonStyle.primary,
                 )
                 for side, maneuver in zip(Side, ship.flight.pending, strict=True)
             ]
         case SpeedOffer(ship=pin):
-            action = "Increase speed" if offer.to is None else f"Change speed to {offer.to}"
+            action = f"Change speed to {offer.to} · DC"
+            if offer.to is None:
+                action = "Increase speed · DC" if offer.dc == INCREASE_DC else "Increase speed · needs"
             id = Control.SPEED_ACTION.id(pin.id, pin.revision, offer.to, offer.pilot, offer.code)
-            return [Button(f"{action} · DC {offer.dc} · {chance_words(offer.odds)}", id, ButtonStyle.primary)]
+            return [Button(f"{action} {offer.dc} · {chance_words(offer.odds)}", id, ButtonStyle.primary)]
         case SceneOffer(pin):
             return [Button("New scene", Control.NEW_SCENE.id(pin.id, pin.revision))]
         case UndoOffer(pin):
             return [Button("Undo that change", Control.UNDO_SHIP.id(pin.id, pin.revision))]
-        case HelmOffer(id):
-            return [Button("Helm", Control.HELM_OF.id(id), ButtonStyle.primary)]
+        case HelmOffer(id, label):
+            return [Button(label, Control.HELM_OF.id(id), ButtonStyle.primary)]
 
 
 def turn_buttons(table: Table) -> list[Button]:
@@ -122,7 +127,7 @@ def turn_buttons(table: Table) -> list[Button]:
         Button("End turn", Control.END_TURN.id(turn, None)),
     ]
     owners = {ship.id: ship.owner for ship in table.ships}
-    queue = [owners[id] for id in (battle.waiting if battle.free else battle.waiting[:2])]
+    queue = list(owners.values()) if battle.free else [owners[id] for id in battle.waiting[:2]]
     if len(set(queue)) < len(queue):
         buttons.append(Button("End all my turns", Control.END_MY_TURNS.id(turn)))
     if any(is_automatic(battle, ship) for ship in awaited):

@@ -31,5 +31,6 @@ DESCRIPTIONS = {
     "facing": "N, NE, SE, S, SW or NW",
     "target": "The other ship",
     "dc": "The number to meet or beat",
+    "back": "An earlier battle in this channel: 1 is the one before the latest",
     "topic": "What to explain",
 }

@@ -46,7 +46,7 @@ def _refusal(refusal: Refusal) -> Reply:
     if isinstance(refusal, Blocked):
         text += f" The battle is in <#{refusal.channel}>." if refusal.channel else ""
         buttons = [button for offer in refusal.offers for button in offer_buttons(offer)]
-    return Reply(text, private=True, rows=[buttons])
+    return Reply(text, private=True, rows=[buttons[at : at + 5] for at in range(0, min(len(buttons), 25), 5)])
 
 
 def _pointer(text: str, position: int) -> str:

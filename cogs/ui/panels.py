@@ -1,12 +1,14 @@
 """The private helm and plotter."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from discord import ButtonStyle
 
 from bot.core.helm import Helm
 from bot.core.jamming import Rating
+from bot.core.movement import arrival
 from bot.core.outcome import Table
 from bot.core.plotter import BACK, Plotter
 from bot.draw.picture import Picture
@@ -23,7 +25,7 @@ from cogs.ui.controls import Control, offer_buttons
 from cogs.ui.maps import map_of
 from cogs.ui.reply import Button, Item, Menu, Reply, Row
 from cogs.ui.words.checks import bold, modifier_words, odds_words, pose_words
-from cogs.ui.words.events import net_change, path_words
+from cogs.ui.words.events import encounters, net_change, path_words
 
 _MENUS = {Side.LEFT: "To port (left)", None: "Straight", Side.RIGHT: "To starboard (right)"}
 
@@ -75,18 +77,21 @@ def _helm_text(helm: Helm, picked: list[Option], chosen: Option | None) -> str:
             f"➡️ **{chosen.maneuver.code}**" + ("" if picked else f" {_option_words(chosen)}"),
             _risk_words(chosen),
         ]
+        lines += encounters(arrival(ship, chosen.trail, helm.table.ships, helm.table.battle))
     elif not helm.problem:
-        lines.append(f"Pick a maneuver at speed {setting.speed}, or another speed.")
+        lines.append(
+            f"Pick a maneuver at speed {setting.speed}, or another speed. One marked ? needs a check first."
+        )
     return "\n".join(filter(None, lines))
 
 
 def _speed_buttons(helm: Helm) -> Row:
-    """Five speeds around the one shown. Those that need a check first carry a die."""
+    """Five speeds around the one shown. Those that are not legal yet carry a question mark."""
     shown = helm.setting.speed
     first = max(0, min(shown - 2, helm.top_speed - 4))
     return [
         Button(
-            f"Speed {speed}" if speed in helm.speeds else f"🎲 {speed}",
+            f"Speed {speed}" if speed in helm.speeds else f"{speed}?",
             Control.HELM_SPEED.id(helm.draft, speed),
             _lit(speed == shown),
         )
@@ -119,7 +124,9 @@ def _helm(helm: Helm) -> tuple[str, list[Row], Callable[[], Picture]]:
                 for o in at_speed
                 if o.maneuver.side is side
             ]
-            rows.append([Menu(title, Control.HELM_MENU.id(draft, title[3]), items)] if items else [])
+            rows.append(
+                [Menu(title, Control.HELM_MENU.id(draft, side and side.value), items)] if items else []
+            )
     if helm.problem:
         rows.append([button for offer in helm.offers for button in offer_buttons(offer)])
     else:
@@ -135,7 +142,7 @@ def _helm(helm: Helm) -> tuple[str, list[Row], Callable[[], Picture]]:
         )
     risky = chosen is not None and chosen.odds.chance < 100
     picture = map_of(
-        helm.table,
+        replace(helm.table, awaited=(helm.ship,)),
         [helm.ship, *(ship for ship in helm.table.ships if ship.id == setting.advice.target)],
         marks=tuple(marks),
         plan=chosen.trail if chosen else None,
@@ -158,7 +165,9 @@ def reach_picture(rated: Rating, table: Table | None, path: str = "", target: in
     start = ship.placed.pose
     reach = tuple(Reach(rated.mc, rated.sr, start).hexes())
     focus = [ship, *(other for other in table.ships if other.id == target)]
-    return map_of(table, focus, reach=reach, plan=Trail(start, path) if path else None)()
+    return map_of(
+        replace(table, awaited=(ship,)), focus, reach=reach, plan=Trail(start, path) if path else None
+    )()
 
 
 def _plotter(plotter: Plotter) -> tuple[str, list[Row], Callable[[], Picture]]:
@@ -183,6 +192,8 @@ def _plotter(plotter: Plotter) -> tuple[str, list[Row], Callable[[], Picture]]:
         lines += [f"➡️ {course(plot.path)}", "" if start else net_change(plot.path)]
     else:
         lines += [turning.describe(plot.mc), "Tap a step. Only the legal ones are lit."]
+    if ship and start and plotter.table and plot.path:
+        lines += encounters(arrival(ship, Trail(start, plot.path), plotter.table.ships, plotter.table.battle))
     if not plotter.complete:
         lines.append("It must enter another hex to pay for these turns.")
     steps = plotter.steps
@@ -198,7 +209,12 @@ def _plotter(plotter: Plotter) -> tuple[str, list[Row], Callable[[], Picture]]:
         ],
         [
             Button("Back", Control.PLOT_STEP.id(draft, BACK), disabled=not plot.path),
-            Button("Fly", Control.PLOT_FLY.id(draft), ButtonStyle.success, disabled=not plotter.complete),
+            Button(
+                "Fly" if plot.path else "Fly (stay put)",
+                Control.PLOT_FLY.id(draft),
+                ButtonStyle.success,
+                disabled=not plotter.complete,
+            ),
         ],
     ]
     picture = partial(reach_picture, plotter.rating, plotter.table, plot.path, plot.advice.target)

@@ -11,7 +11,9 @@ from bot.core import order
 from bot.core.offers import HelmOffer, SideOffer
 from bot.core.outcome import Outcome, Table
 from bot.draw.picture import Picture
+from bot.draw.scene import Mark
 from bot.draw.turns import course_chart
+from bot.rules.board import Trail
 from bot.rules.maneuvers import Side
 from cogs.ui.controls import Control, offer_buttons, turn_buttons
 from cogs.ui.maps import map_of
@@ -25,6 +27,17 @@ _UNSEEN = e.Checked | e.SpeedTried | e.Note | e.TurnEnded | e.BattleStarted
 
 
 def post(outcome: Outcome) -> Reply:
+    unveiled = [
+        replace(event, ship=replace(event.ship, hidden=False))
+        for event in outcome.events
+        if outcome.sees_figures and isinstance(event, e.Damaged) and event.ship.hidden
+    ]
+    return replace(
+        _public(outcome), then=Reply("\n".join(tell(unveiled)), private=True) if unveiled else None
+    )
+
+
+def _public(outcome: Outcome) -> Reply:
     table = outcome.table
     lines = _undo_lines(outcome) if outcome.undone else tell(outcome.events)
     picture: Callable[[], Picture] | None = None
@@ -35,7 +48,11 @@ def post(outcome: Outcome) -> Reply:
                 lines.insert(len(tell([event])), net_change(event.course.path))
                 hidden = event.ship is not None and event.ship.hidden
                 picture = partial(course_chart, event.mc, event.course, None if hidden else event.sr)
-        return Reply("\n".join(lines), rows=rows, picture=picture)
+        if outcome.passed_in:
+            lines.append(f"The turn has passed in <#{outcome.passed_in}>. {_mentions(outcome)}")
+        # An edit off the map was private, and so is taking it back if the ship is hidden.
+        secret = any(isinstance(event, e.Edited) and event.subject.hidden for event in outcome.undone)
+        return Reply("\n".join(lines), secret, rows, picture, pings=outcome.pings)
 
     battle = table.battle
     ended_turn = any(isinstance(event, e.TurnEnded) for event in outcome.events)
@@ -45,10 +62,24 @@ def post(outcome: Outcome) -> Reply:
     elif not rows[0]:
         rows.append(_next_buttons(outcome, table))
     if outcome.pings:
-        lines.append(" ".join(f"<@{user}>" for user in outcome.pings))
+        lines.append(_mentions(outcome))
     if outcome.new_turn or not all(isinstance(event, _UNSEEN) for event in outcome.events):
         picture = _map(outcome, table)
     return Reply("\n".join(lines), rows=rows, picture=picture, pings=outcome.pings)
+
+
+def _mentions(outcome: Outcome) -> str:
+    return " ".join(f"<@{user}>" for user in outcome.pings)
+
+
+def discreetly(outcome: Outcome) -> Reply:
+    """For a command whose options hold figures: Discord shows those to whoever sees its first reply."""
+    edited = any(isinstance(event, e.Edited) and event.subject.hidden for event in outcome.events)
+    if not edited and not (outcome.ship and outcome.ship.hidden):
+        return post(outcome)
+    return Reply(
+        "Done. This reply is private, so that the figures you typed stay hidden.", True, then=post(outcome)
+    )
 
 
 def closing(panel: str, outcome: Outcome) -> Reply:
@@ -61,7 +92,7 @@ def with_button(reply: Reply, button: Button) -> Reply:
 
 
 def _undo_lines(outcome: Outcome) -> list[str]:
-    undone: list[e.Event] = list(outcome.undone)
+    undone = [event for event in outcome.undone if not (isinstance(event, e.Edited) and event.lasting)]
     only = next((event.ship for event in outcome.events if isinstance(event, e.Undone)), None)
     if only is not None:
         undone = [event for event in undone if getattr(event, "ship", None) == only]
@@ -106,11 +137,9 @@ def _map(outcome: Outcome, table: Table) -> Callable[[], Picture]:
     if not table.battle.round:
         return map_of(table)
     moved = [event.ship.id for event in outcome.events if isinstance(event, e.Move) and event.ship]
-    ids = dict.fromkeys(moved or ([outcome.ship.id] if outcome.ship else []))
-    ships = [ship for ship in table.ships if ship.id in ids]
-    return map_of(
-        table,
-        (*table.in_the_action, *ships)
-        if outcome.new_turn and len(ships) != 1
-        else (*ships, *table.in_the_action),
-    )
+    by_id = {ship.id: ship for ship in table.ships}
+    acted = [by_id[id] for id in moved[::-1] or [outcome.ship.id if outcome.ship else 0] if id in by_id]
+    # While a side is to be chosen, the map shows both ways.
+    ways = [Trail(ship.placed.pose, way.path) for ship in acted[:1] for way in ship.flight.pending]
+    marks = tuple(Mark(way.end, label=side.value) for way, side in zip(ways, Side, strict=False))
+    return map_of(table, (*acted, *table.in_the_action), fallbacks=tuple(ways), marks=marks)

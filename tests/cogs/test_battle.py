@@ -113,7 +113,7 @@ async def test_the_helms_other_controls(table, wasp, dice):
         ("GM", "/battle add A-wing initiative:-9"),
         ("GM", "/battle begin"),
     )
-    helm = (await table.press("Ana", (await table.say("Ana", "/move")).last, "🎲 4")).last
+    helm = (await table.press("Ana", (await table.say("Ana", "/move")).last, "4?")).last
     dice.load(20)
     changed = (await table.press("Ana", helm, "Change speed to 4 · DC 15 · 25%")).last
     helm = (await table.press("Ana", changed, "Helm")).last
@@ -250,3 +250,56 @@ async def test_sixty_ships_with_long_names(table):
         (post,) = (await table.press("Ana", post, "Next")).posts
     assert listed == 60
     await run(table, ("Ana", "/map"), ("Ana", "/battle log"), ("Ana", "/battle replay"))
+
+
+async def test_a_player_with_several_ships_in_free_order(table, status):
+    ships = [("Ana", f"/ship add name:{name} mc:{mc} sr:5") for name, mc in (("Moth", "C"), ("Squid", "D"))]
+    adds = [("Ana", "/battle add Moth"), ("Ana", "/battle add Squid"), ("GM", "/battle add X-wing")]
+    notice = await run(table, *ships, ("GM", "/battle start order:free"), *adds, ("GM", "/battle begin"))
+    assert list((await table.press("Ana", notice, "Helm")).last.buttons) == ["Moth", "Squid"]
+    assert "**Moth** (MC C" in (await table.say("Ana", "/turn C FF")).text
+    assert "**Moth** to" in (await table.say("Ana", "/range X-wing")).text
+    assert "to end their turn: **Moth**" in (await table.say("Ana", "/battle nudge")).text
+    await table.press("Ana", notice, "End turn")
+    assert "Still to move: Squid" in (await table.press("Ana", notice, "End turn")).text
+    assert (await status())["awaited"] == ["Squid", "X-wing"]
+
+
+async def test_whoever_may_see_a_hidden_ship_gets_its_figures_in_private(table):
+    await run(table, ("GM", "/battle start"))
+    typed, joined = (await table.say("GM", "/battle add Raider mc:E sr:3 hp:20")).posts
+    assert (typed.private, joined.private) == (True, False)
+    public, private = (await table.say("GM", "/damage Raider amount:7")).posts
+    assert ("13" in public.text, "20 → **13**" in private.text, private.private) == (False, True, True)
+    shown = (await table.say("GM", "/battle status")).last
+    assert "13/20" in (await table.press("GM", shown, "hidden")).text
+    assert "13/20" not in (await table.press("Ana", shown, "hidden")).text
+
+
+async def test_an_earlier_battles_log_is_kept(table):
+    await run(table, ("GM", "/battle start First"))
+    await table.press("GM", await run(table, ("GM", "/battle end")), "End battle")
+    await run(table, ("GM", "/battle start Second"))
+    assert "**First** is over" in (await table.say("Ana", "/battle log back:1")).text
+
+
+async def test_undoing_an_edit_shows_no_figure_of_a_ship_hidden_since(table):
+    edits = ("add name:Doom template:X-wing", "edit name:Dread hp:777", "edit hidden:True")
+    await run(table, *(("GM", f"/ship {line}") for line in edits))
+    assert "Dread" not in (await table.say("Ana", "/undo")).text
+    undone = (await table.say("GM", "/undo")).last
+    assert (undone.private, "777" in undone.text, "Doom" in undone.text) == (True, False, False)
+
+
+async def test_a_hidden_ships_own_pilot_is_hidden_with_it(table):
+    await run(
+        table,
+        ("GM", "/pilot add name:Baron skill:17 trained:True"),
+        ("GM", "/ship add name:Fang template:A-wing pilot:Baron hidden:True"),
+    )
+    for line in ("/pilot list", "/pilot show Bar", "/odds pilot:Baron", "/roster export"):
+        post = (await table.say("Ana", line)).last
+        assert "17" not in post.text
+        assert not any(b"Baron" in file.data for file in post.files)
+    assert await table.suggest("Ana", "/pilot show", "pilot") == {}
+    assert (await table.say("GM", "/pilot show Baron")).last.private

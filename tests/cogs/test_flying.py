@@ -54,7 +54,7 @@ async def test_a_side_is_chosen_with_no_ship_too(table, dice):
 async def test_a_speed_refusal_leads_to_the_maneuver_by_buttons(table, wasp, dice):
     await table.say("Ana", "/speed set 4")
     refusal = (await table.say("Ana", "/maneuver 5-01L")).last
-    assert list(refusal.buttons) == ["Increase speed · DC 20 · 0%", "New scene"]
+    assert list(refusal.buttons) == ["New scene"]
     await table.say("Ana", "/pilot edit skill:8")
     dice.load(15, 10)
     boosted = await table.press(
@@ -133,7 +133,7 @@ async def test_autocomplete_offers_only_legal_maneuvers_and_its_labels_parse(tab
 
 async def test_odds_at_every_speed(table, wasp):
     post = (await table.say("Ana", "/odds")).last
-    assert "🔴 `3-05L` DC 10: 50%, 30% hit, else 3-03L" in post.text
+    assert "🔴 `3-05L` DC 10: 50%, 30% risk, else 3-03L" in post.text
     assert "🟢 `3-03L` DC 5: take 10" in post.text
     assert "this bot's own" in post.text
     for speed in (0, 1, 2, 4, 5, 6, 7):
@@ -145,7 +145,7 @@ async def test_odds_at_every_speed(table, wasp):
 
 async def test_a_path_is_costed_step_by_step(table):
     post = (await table.say("Ana", "/turn MC:F path:3F R F R", DM)).last
-    assert "F 1 → F 2 → F 3 → R 4 → F 5 → R (free last turn)" in post.text
+    assert "F (1) → F (2) → F (3) → R (4) → F (5) → R (free last turn)" in post.text
     assert "4 hexes away (fore), turned 120° right: from 5050 facing N, that is 5147 facing SE" in post.text
     assert "assumed SR 5" in post.text
     assert post.files[0].name == "course.png"

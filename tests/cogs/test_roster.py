@@ -137,7 +137,7 @@ async def test_export_then_import_into_an_empty_server_gives_the_same_roster(tmp
     [
         ("book", (), "Pilot **−1**, as printed"),
         ("wiki", (), "Pilot **+13**, as printed"),
-        ("spelljammer", ("4",), "sr **4**"),
+        ("spelljammer", ("4",), "Ship's Rating **4**"),
     ],
 )
 async def test_pasting_a_stat_block(table, layout, answers, told):

@@ -31,6 +31,7 @@ from bot.rules.ships import Figures
 from bot.rules.turning import MC
 from tests.support import ANA, BO, GM
 
+CY = BO + 1
 TIES = ["TIE fighter 1", "TIE fighter 2"]
 
 
@@ -199,6 +200,8 @@ async def test_a_player_cannot_improve_their_ship_mid_fight(game, fight, elsewhe
         (ANA, deploying.place, "Wasp", Placing(hex="5046")),
         (ANA, maneuvering.maneuver, "3-05L", "Wasp", Asked(pilot="Ringer")),
         (ANA, ships.remove, "Wasp"),
+        (ANA, ships.change_crew, "Wasp", BO, None),
+        (ANA, ships.edit, "Wasp", ships.Details(hidden=True)),
         (BO, jamming.turn, MC.C, 9, "F", "Moth"),
     ):
         with pytest.raises(Refusal):
@@ -281,6 +284,77 @@ async def test_an_undo_stops_at_a_ship_that_has_been_erased(game, fight):
     assert await standing(game) == (1, ["Moth"])
 
 
+async def test_being_crew_hands_nobody_a_ship_or_a_pilot(game):
+    await game.do(BO, pilots.add, "Ace", 12, True)
+    await game.add_ship(ANA, "Trap")
+    await game.do(ANA, ships.change_crew, "Trap", BO, None)
+    await game.do(BO, battles.start, None, False, channel=5)
+    with pytest.raises(Refusal, match="not your ship"):
+        await game.do(BO, deploying.add, "Trap", Placing(), channel=5)
+    await game.do(ANA, battles.start, None, False)
+    await game.do(ANA, deploying.add, "Trap", Placing())
+    with pytest.raises(Refusal, match="not yours"):
+        await game.do(ANA, pilots.edit, "Ace", pilots.PilotEdit(skill=-20))
+    await game.do(BO, ships.change_crew, "Trap", None, BO, channel=5)
+    assert (await game.do(BO, pilots.edit, "Ace", pilots.PilotEdit(skill=13), channel=5))[0].skill == 13
+
+
+async def test_a_starter_neither_sees_a_hidden_ship_nor_pulls_it_back_in(game):
+    await game.add_ship(ANA, "Wasp", hidden=True)
+    battle = (await game.do(BO, battles.start, None, False)).table.battle
+    await game.do(ANA, deploying.add, "Wasp", Placing())
+    await game.do(BO, battles.begin)
+    for step, *arguments in ((ships.show, "Wasp"), (maneuvering.maneuver, "3-05L", "Wasp")):
+        with pytest.raises(Refusal):
+            await game.do(BO, step, *arguments)
+    await game.do(BO, turns.end_turn, None, "Wasp")
+    await game.do(BO, battles.end, battle.id)
+    await game.do(ANA, ships.edit, "Wasp", ships.Details("Hornet"))
+    with pytest.raises(Refusal, match="not yours"):
+        await game.do(BO, undoing.undo_last)
+
+
+async def test_undoing_a_ships_kill_gives_back_its_turn_and_undoing_its_repair_passes_it(game, fight):
+    await fight()
+    wreck = (await game.do(BO, harm.damage, "Wasp", "900")).ship
+    await game.do(GM, undoing.undo_ship, Pin.of(wreck))
+    assert await standing(game) == (1, ["Wasp"])
+    await game.do(GM, harm.damage, "Moth", "30")
+    mended = (await game.do(GM, harm.repair, "Moth", "30", harm.Part.HULL)).ship
+    await game.do(ANA, turns.end_turn)
+    await game.do(GM, undoing.undo_ship, Pin.of(mended))
+    assert await standing(game) == (1, [TIES[0]])
+
+
+async def test_a_crew_member_who_erases_their_data_leaves_the_ships_record(game, fight):
+    await fight()
+    await game.do(GM, ships.change_crew, "Wasp", CY, None)
+    start = (await game.ship("Wasp")).token.pose
+    await game.do(ANA, maneuvering.maneuver, "3-00")
+    draft, _ = await game.do(CY, server.propose_erasure, False)
+    await game.do(CY, server.forget, draft)
+    undone = (await game.do(GM, undoing.undo_last)).ship
+    assert (undone.token.pose, undone.crew) == (start, ())
+
+
+async def test_a_ship_disabled_with_a_side_to_choose_holds_nobody_up(game, fight, dice):
+    await fight()
+    await game.do(GM, harm.move_on_track, "Wasp", None, 4)
+    dice.load(1)
+    pin = Pin.of((await game.do(ANA, maneuvering.maneuver, "3-09")).ship)
+    assert await standing(game) == (1, ["Moth"])
+    assert (await game.do(ANA, maneuvering.choose_side, pin, Side.LEFT)).ship.token.pose.hex.number == "4953"
+
+
+async def test_a_bystanders_action_does_not_block_the_battles_undo(game, fight):
+    await fight()
+    await game.add_ship(CY, "Ferry")
+    await game.do(ANA, maneuvering.maneuver, "3-00")
+    await game.do(CY, maneuvering.maneuver, "3-00")
+    await game.do(CY, maneuvering.maneuver, "2-00", channel=5)
+    assert (await game.do(GM, undoing.undo_last)).ship.name == "Wasp"
+
+
 def any_action(chance, table):
     names = [ship.name for ship in table.ships] or ["Wasp"]
     name = chance.choice(names + [ship.name for ship in table.awaited] * 6)
@@ -318,19 +392,19 @@ async def test_undoing_every_action_restores_the_starting_state(game, fight, see
     battle = (await fight(free=seed % 2 == 1)).table.battle
     start, chance, done = await game.state(), Random(seed), 0
     floor = await game.look(GM, lambda tx: tx.world.revision)
+
+    async def undo_above_floor(tx):
+        (top,) = await tx.session.db.run("SELECT max(number) AS number FROM actions WHERE state = 1")
+        return top["number"] > floor and await undoing.undo_last(tx)
+
     for _ in range(60):
         step, *arguments = any_action(chance, await game.look(GM, viewing.table))
-        if step is undoing.undo_last and await game.state() == start:
-            continue
+        step = undo_above_floor if step is undoing.undo_last else step
         with suppress(Refusal):
             await game.do(GM, step, *arguments)
             done += 1
     await game.do(GM, battles.end, battle.id)
     assert done > 10
-
-    async def undo_above_floor(tx):
-        (top,) = await tx.session.db.run("SELECT max(number) AS number FROM actions WHERE state = 1")
-        return top["number"] > floor and await undoing.undo_last(tx)
 
     while await game.do(GM, undo_above_floor):
         pass

@@ -12,7 +12,7 @@ from bot.rules.errors import Refusal
 from bot.rules.hexes import ORIGIN, Facing, Hex, Pose
 from bot.rules.paths import read_path, read_turn_line
 from bot.rules.reach import Reach
-from bot.rules.turning import MC, IllegalStep, is_legal, next_steps, plot
+from bot.rules.turning import MC, is_legal, next_steps, plot
 
 SHAPES = {
     MC.F: r"(F{3,}T)*F*",
@@ -91,7 +91,7 @@ def test_our_rulings(mc, path):
     ],
 )
 def test_an_illegal_path_names_its_first_bad_step(mc, path, step, rule):
-    with pytest.raises(IllegalStep, match=f"Step {step} .*{rule}"):
+    with pytest.raises(Refusal, match=f"Step {step} .*{rule}"):
         plot(MC(mc), 5, path)
 
 
@@ -149,8 +149,12 @@ def test_ways_to_type_a_path(typed):
     assert read_path(typed) == "FFFRF"
 
 
-def test_degrees_after_a_turn():
-    assert read_path("R120 2 L180") == "RRFFLLL"
+@pytest.mark.parametrize(
+    ("typed", "path"),
+    [("R120 2 L180", "RRFFLLL"), ("3 F 2 F", "FFFFF"), ("F 3 F 2", "FFFFF"), ("3 R 1", "FFFRF")],
+)
+def test_degrees_and_spaced_counts(typed, path):
+    assert read_path(typed) == path
 
 
 @pytest.mark.parametrize(
@@ -159,6 +163,8 @@ def test_degrees_after_a_turn():
         ("R2", "RR .* or RFF"),
         ("F R2 F", "RR .* or RFF"),
         ("R2F", "could mean"),
+        ("forward 3 right 2", "could mean"),
+        ("2 forward 1 right", "turns or hexes"),
         ("FXF", "“X”"),
         ("F" * 201, "200"),
         ("999F", "200"),

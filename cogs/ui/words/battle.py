@@ -25,7 +25,13 @@ def whose_turn(table: Table) -> str:
     if not awaited:
         return f"Round {battle.round}: no ship can act."
     if battle.free:
-        return f"▶️ Round {battle.round}, still to move: {listed(bold(ship.name) for ship in awaited)}."
+        groups: dict[str, list[str]] = {"still to move": [], "to end their turn": []}
+        for ship in awaited:
+            groups["to end their turn" if order.has_moved(battle, ship) else "still to move"].append(
+                bold(ship.name)
+            )
+        lists = "; ".join(f"{to}: {listed(names)}" for to, names in groups.items() if names)
+        return f"▶️ Round {battle.round}, {lists}."
     ship = awaited[0]
     speed = "" if ship.flight.speed is None else f" at speed {ship.flight.speed}"
     return f"▶️ Round {battle.round}: {bold(ship.name)}'s turn, in {pose_words(ship.placed.pose)}{speed}."
@@ -130,8 +136,8 @@ def _entry(action: Action) -> str:
     return f"(undone) {told}" if action.state is State.UNDONE else told
 
 
-def log_lines(actions: Iterable[Action]) -> list[str]:
-    return [f"`{a.number}` {f'<@{a.member}> ' if a.member else ''}{_entry(a)}" for a in actions]
+def log_line(action: Action) -> str:
+    return f"`{action.number}` {f'<@{action.member}> ' if action.member else ''}{_entry(action)}"
 
 
 def log_file(battle: Battle, actions: Iterable[Action]) -> bytes:

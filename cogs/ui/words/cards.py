@@ -2,10 +2,12 @@
 
 from bot.core.ships import Card
 from bot.rules.ships import Figures, JammerSheet, Sheet, hit_points, shield_rating
-from bot.rules.text import escape, listed, signed
+from bot.rules.text import listed, signed
 from bot.rules.turning import describe
 from bot.store.records import Pilot, Ship
 from cogs.ui.words.checks import bold, flyer_words, modifier_words, pips, pose_words, step_words
+
+_FIGURE_NAMES = {"dex": "Dex score", "mc": "maneuverability class", "sr": "Ship's Rating", "dr": "DR"}
 
 
 def kind_words(sheet: Sheet) -> str:
@@ -14,9 +16,13 @@ def kind_words(sheet: Sheet) -> str:
     return sheet.template or sheet.size.value
 
 
+def figure_name(option: str) -> str:
+    return _FIGURE_NAMES.get(option, option.replace("_", " "))
+
+
 def figure_words(figures: Figures) -> str:
     given = figures.given().items()
-    return " · ".join(f"{escape(name)} **{getattr(value, 'value', value)}**" for name, value in given)
+    return " · ".join(f"{figure_name(name)} **{getattr(value, 'value', value)}**" for name, value in given)
 
 
 def state_words(ship: Ship, figures: bool) -> str:

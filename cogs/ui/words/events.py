@@ -77,7 +77,7 @@ def spending(course: Course) -> str:
     for number, (letter, cost) in enumerate(zip(course.path, course.costs, strict=True), start=1):
         spent += cost
         free = course.free_turn and number == len(course.path)
-        steps.append(f"{letter} (free last turn)" if free else f"{letter} {spent}")
+        steps.append(f"{letter} (free last turn)" if free else f"{letter} ({spent})")
     return " → ".join(steps)
 
 
@@ -167,7 +167,7 @@ def _(event: e.Turned) -> list[str]:
 @lines.register
 def _(event: e.Turned) -> list[str]:
     shown = event.course.path and not _hidden(event.ship)
-    return brief(event) + ([f"SR so far: {spending(event.course)}"] if shown else [])
+    return brief(event) + ([f"Steps (SR so far): {spending(event.course)}"] if shown else [])
 
 
 @lines.register
@@ -178,7 +178,11 @@ def _(event: e.Drifted) -> list[str]:
 
 @lines.register
 def _(event: e.Arrived) -> list[str]:
-    told = [f"Now in **{pose_words(event.pose)}**."]
+    return [f"Now in **{pose_words(event.pose)}**.", *encounters(event)]
+
+
+def encounters(event: e.Arrived) -> list[str]:
+    told = []
     if event.sharing:
         told.append(f"❗ Shares the hex with {listed(map(escape, event.sharing), most=4)}.")
     if event.passed:
@@ -265,9 +269,7 @@ def _(event: e.Repaired) -> list[str]:
 @lines.register
 def _(event: e.Edited) -> list[str]:
     changes = [
-        escape(name)
-        if event.subject.hidden and name != "name"
-        else f"{escape(name)} {escape(old)} → {bold(new)}"
+        escape(name) if event.subject.hidden else f"{escape(name)} {escape(old)} → {bold(new)}"
         for name, old, new in event.figures
     ]
     hidden = " changed (figures hidden)" if event.subject.hidden and changes else ""
@@ -306,7 +308,7 @@ def _(event: e.TerrainCleared) -> list[str]:
 @lines.register
 def _(event: e.InitiativeRolled) -> list[str]:
     first = event.ships[0]
-    who = _who(first) + (f" and {len(event.ships) - 1} more" if len(event.ships) > 1 else "")
+    who = _who(first) + (f" to {_who(event.ships[-1])}" if len(event.ships) > 1 else "")
     how = (
         arithmetic(event.check, first.hidden) if event.check else f"**{figure(event.total)}**, set by the GM"
     )
@@ -325,7 +327,7 @@ def _(event: e.RoundBegan) -> list[str]:
 
 @lines.register
 def _(event: e.BattleEnded) -> list[str]:
-    return [f"🏁 {bold(event.name)} is over, after {counted(event.rounds, 'round')}."]
+    return [f"🏁 {bold(event.name)} is over{f', in round {event.rounds}' * bool(event.rounds)}."]
 
 
 @lines.register

@@ -8,7 +8,7 @@ from bot.core.server import TablePreview
 from bot.rules.text import clip, counted, escape, listed, signed
 from bot.sheets.rows import Remark, RosterFile
 from cogs.ui.message import length
-from cogs.ui.words.cards import figure_words
+from cogs.ui.words.cards import figure_name, figure_words
 from cogs.ui.words.checks import bold
 
 
@@ -83,7 +83,7 @@ def paste_preview(pasted: Pasted) -> str:
     lines += [f"-# {escape(note)}" for note in block.notes]
     if pasted.missing:
         taken = " (that name is taken)" if block.name and "name" in pasted.missing else ""
-        lines.append(f"Still needed: **{escape(listed(pasted.missing))}**{taken}.")
+        lines.append(f"Still needed: **{listed(map(figure_name, pasted.missing))}**{taken}.")
     return "\n".join(lines)
 
 

@@ -12,7 +12,7 @@ def _row(maneuver: Maneuver, odds: Odds) -> str:
     if maneuver.dc is None:
         return f"🟢 `{maneuver.code}` no check"
     chance = f"take 10 ({odds.rolled_chance}% rolled)" if odds.takes_10 else chance_words(odds)
-    risk = f", {odds.risk}% hit" if odds.risk else ""
+    risk = f", {odds.risk}% risk" if odds.risk else ""
     mark = "🟢" if odds.chance == 100 else "🔴"
     return f"{mark} `{maneuver.code}` DC {maneuver.dc}: {chance}{risk}, else {maneuver.replacement}"
 
@@ -27,7 +27,7 @@ def chart_text(chart: Chart) -> str:
         f"**Speed {chart.speed}**{who}{flyer}" + ("" if chart.legal else " (not a speed it may fly next)"),
         f"Modifier {modifier_words(chart.terms)} · {training}",
         *(_row(*row) for row in chart.rows),
-        f"-# “Hit” is the risk of a condition step. The shapes are {shapes}.",
+        f"-# Risk is the chance of a condition hit. The shapes are {shapes}.",
     )
     return "\n".join(lines)
 
