@@ -1,0 +1,209 @@
+"""Every command, autocomplete and button, once. Each part leaves the table as it found it."""
+
+import time
+from collections import defaultdict
+
+from bot.rules.maneuvers import published_table
+from bot.sheets.tables import write_table
+from tests.benchmarks.stock import FIGHT, GM, HOME, OPEN, PLAYER, name
+from tests.loopback import Upload, server_id
+
+_BLOCK = "{}\nHull Points: 30\nManeuver Class: D\nShip's Rating: As for helmsman"
+
+
+class Tour:
+    def __init__(self, discord, chance):
+        self.discord = discord
+        self.chance = chance
+        self.milliseconds = defaultdict(list)
+        #: The names of the commands and controls that were used.
+        self.used = set()
+
+    def members(self, channel, server=HOME):
+        return self.discord.member(GM, server, channel, manager=True), self.discord.member(
+            PLAYER, server, channel
+        )
+
+    async def timed(self, label, send, posts=0, refused=False):
+        """``posts`` is how many messages make the whole answer, where that is more than one."""
+        start = time.perf_counter()
+        exchange = await send()
+        await exchange.until(lambda: len(exchange.posts) >= posts)
+        self.milliseconds[label].append((time.perf_counter() - start) * 1000)
+        assert ("🚫" in exchange.text) == refused and "went wrong" not in exchange.text, (
+            label,
+            exchange.text,
+        )
+        data = exchange.payload["data"]
+        under = [option["name"] for option in data.get("options", ()) if option["type"] == 1]
+        self.used.add(
+            data["custom_id"].partition(":")[0]
+            if "custom_id" in data
+            else "/" + " ".join([data["name"], *under])
+        )
+        return exchange
+
+    def say(self, who, line, label=None, refused=False, **more):
+        words = line.split()
+        grouped = words[0][1:] in ("speed", "battle", "pilot", "ship", "roster", "macro", "rules", "data")
+        return self.timed(
+            label or " ".join(words[: 1 + grouped]), lambda: who.say(line, **more), refused=refused
+        )
+
+    async def press(self, who, answer, button, label=None, posts=0):
+        # A long answer's buttons come with its last message.
+        await answer.until(lambda: answer.last.controls)
+        return await self.timed(f"[{label or button}]", lambda: who.press(answer.last, button), posts)
+
+    def suggest(self, who, line, option, label):
+        return self.timed(f"autocomplete: {label}", lambda: who.suggest(line, option))
+
+    async def flying(self):
+        gm, player = self.members(OPEN)
+        say, press = self.say, self.press
+        await say(player, "/speed set 3 ship:Skiff")
+        code = self.chance.choice([m.code for m in published_table().at_speed(3) if len(m.replacements) == 1])
+        await say(player, f"/maneuver {code} take10:False", "/maneuver, outside a battle")
+        await press(player, await say(player, "/maneuver 3-09 net:-99", "/maneuver, failed"), "Left", "Side")
+        await say(player, "/condition set:0")
+        await say(player, "/speed increase mod:99")
+        await say(player, "/undo")
+        await say(player, "/speed change 5 mod:99")
+        await say(player, "/undo")
+        await say(player, "/pilot edit skill:50")
+        blocked = await say(player, "/maneuver 5-00", "/maneuver, refused", refused=True)
+        await press(player, await press(player, blocked, "Change speed"), "Fly", "Fly, after a speed action")
+        await say(player, "/pilot edit skill:0")
+        await press(
+            player, await say(player, "/maneuver 0-00", "/maneuver, refused", refused=True), "New scene"
+        )
+        await say(player, "/check dc:15")
+        await say(player, "/condition")
+        await press(player, await say(player, "/odds 3"), "Speed 4", "Odds at another speed")
+        await say(player, "/turn C FRFFLF", "/turn with a path")
+        plotter = await press(player, await say(player, "/turn C"), "Plot a path")
+        await press(player, await press(player, plotter, "Forward", "Plotter step"), "Fly", "Plotter: Fly", 2)
+        shipless = self.discord.member(PLAYER - 7, HOME, OPEN)
+        await press(shipless, await shipless.say("/maneuver 3-09 net:-99"), "Left", "Side, with no ship")
+        letters = name(self.chance)[:2]
+        for who, line, option, label in (
+            (player, "/maneuver 3-", "code", "code"),
+            (player, "/maneuver", "ship", "own ships"),
+            (gm, f"/ship show {letters}", "ship", "roster, as GM"),
+            (player, f"/ship show {letters}", "ship", "roster, as player"),
+            (player, f"/pilot show {letters}", "pilot", "pilots"),
+            (gm, f"/battle add {letters}", "ship", "ships to add"),
+            (gm, "/battle add x", "team", "teams"),
+            (player, "/roll gu", "dice", "macros"),
+            (player, "/ship add x", "template", "a fixed list"),
+        ):
+            await self.suggest(who, line, option, label)
+
+    async def dice(self):
+        _, player = self.members(OPEN)
+        say, press = self.say, self.press
+        await press(player, await say(player, f"/roll 1d20+{self.chance.randint(1, 9)}"), "Roll again")
+        await press(player, await say(player, "/rolls"), "Next", "Rolls: Next")
+        await say(player, "/macro save name:spare dice:2d6")
+        await press(player, await say(player, "/macro list"), "Next", "Macros: Next")
+        await press(player, await say(player, "/macro remove spare"), "Remove", "Macro: Remove")
+
+    async def roster(self):
+        gm, player = self.members(OPEN)
+        say, press, new = self.say, self.press, name(self.chance)
+        await say(gm, f"/pilot add name:{new} skill:5 trained:True")
+        await say(gm, f"/ship add name:{new} template:Y-wing")
+        await say(gm, f"/ship edit ship:{new} dex:20")
+        await say(gm, f"/ship crew ship:{new} add:{PLAYER}")
+        for kind in ("pilot", "ship"):
+            await say(gm, f"/{kind} show {new}")
+            await say(gm, f"/{kind} use {new}")
+            await press(gm, await say(gm, f"/{kind} list"), "Next", f"{kind.title()}s: Next")
+            await press(gm, await say(gm, f"/{kind} remove {new}"), "Remove", f"{kind.title()}: Remove")
+        await say(player, "/ship show Skif Twoo", "/ship show, misspelt", refused=True)
+        form = await say(gm, "/ship paste")
+        ask = await press(
+            gm, await self.timed("form: stat block", lambda: gm.fill(form, _BLOCK.format(new))), "Fill in"
+        )
+        await press(gm, await self.timed("form: what is missing", lambda: gm.fill(ask, "4")), "Add ship")
+        sheet = Upload("ships.csv", f"name,mc,sr\n{new},B,6\n".encode())
+        await press(
+            gm, await say(gm, "/roster import replace:True", "/roster import, one row", file=sheet), "Import"
+        )
+        await gm.press((await gm.say(f"/ship remove {new}")).last, "Remove")
+
+    async def server(self):
+        gm, player = self.members(OPEN)
+        say, press = self.say, self.press
+        for line in ("/help", "/rules show speed", "/rules export", "/settings change_dc:15"):
+            await say(gm, line)
+        table = Upload("table.csv", write_table(published_table()) + b"8-00,,,FFFFFFFF\r\n")
+        await press(gm, await say(gm, "/rules import", file=table), "Replace", "Table: Replace")
+        await gm.press((await say(gm, "/rules reset")).last, "Replace")
+        await press(player, await say(player, "/data forget me"), "Cancel")
+
+    async def whole(self):
+        """What reads or erases a whole server, and so grows with it."""
+        gm, _ = self.members(OPEN)
+        await self.say(gm, "/roster export", "/roster export (whole roster)")
+        await self.say(gm, "/data export", "/data export (whole roster)")
+        guest = self.discord.member(PLAYER - 9, HOME, OPEN)
+        await self.press(guest, await guest.say("/data forget me"), "Erase", "Erase my data (whole server)")
+
+    async def setting_up(self):
+        gm, _ = self.members(server_id(0) + self.chance.randint(100, 10**6))
+        await self.say(gm, "/battle start")
+        await self.say(gm, "/battle add X-wing team:Rebels")
+        await gm.say("/battle add TIE fighter count:3")
+        await self.say(gm, "/battle begin")
+        await self.press(gm, await gm.say("/undo"), "Begin")
+        await self.press(gm, await gm.say("/map"), "End all my turns")
+        await self.press(gm, await self.say(gm, "/battle end"), "End battle", posts=2)
+
+    async def fighting(self, channel=FIGHT):
+        gm, player = self.members(channel)
+        say, press = self.say, self.press
+        notice = await say(player, "/map")
+        helm = await press(player, notice, "Helm")
+        code = self.chance.choice(
+            [item["value"] for c in helm.last.controls for item in c.get("options", ())]
+        )
+        helm = await press(player, helm, f"Speed {code[0]}", "Helm: speed")
+        helm = await self.timed("menu: maneuver", lambda: player.choose(helm.last, code))
+        helm = await press(player, helm, "Aid")
+        form = await press(player, helm, "Modifier")
+        helm = await self.timed("form: modifier", lambda: player.fill(form, "+99"))
+        await press(player, helm, "Fly", "Helm: Fly", 2)
+        await say(gm, "/undo", "/undo in a battle")
+        await press(player, await player.say("/speed increase mod:99"), "Helm", "Helm, after a speed action")
+        await gm.say("/undo")
+        await say(player, "/move")
+        await say(player, "/move to:5050", "/move to")
+        await press(player, await say(player, "/move target:T1", "/move target"), "2. ", "Helm: another pick")
+        await say(player, "/range T2")
+        await self.suggest(player, "/range t", "target", "ships on the map")
+        moved = await say(player, f"/maneuver {code} mod:99 take10:False", "/maneuver in a battle")
+        await say(player, "/damage T1 amount:2d6")
+        await press(gm, await gm.say("/undo ship:T1"), "Undo that change")
+        await press(player, moved, "End turn")
+        await press(player, await player.say("/move target:T1"), "Move 2", "Plotter: another pick")
+        await say(player, "/turn C FRF", "/turn in a battle")
+        npcs = await say(player, "/battle next")
+        await press(gm, npcs, "Autopilot")
+        await press(gm, npcs, "Autopilot all NPCs")
+        await say(gm, "/battle nudge")
+        await say(gm, "/battle place T1 hex:5050")
+        await say(gm, "/battle terrain planet hex:5252")
+        await say(gm, "/battle remove T2")
+        status = await say(player, "/battle status")
+        await press(gm, status, "hidden ships", "Status with hidden figures")
+        if any("Next" in control["label"] for control in status.last.controls):
+            await press(player, status, "Next", "Status: Next")
+        await press(player, await say(player, "/battle log"), "Earlier", "Log: Earlier")
+        for _ in range(9):
+            await gm.say("/undo")
+
+    async def history(self, channel=FIGHT):
+        _, player = self.members(channel)
+        await self.press(player, await player.say("/battle log"), "Export", "Log: Export (whole fight)")
+        await self.say(player, "/battle replay", "/battle replay (whole fight)")
