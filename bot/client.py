@@ -64,12 +64,9 @@ class Hexhelm(commands.AutoShardedBot):
         self.router = Router(self.responder, self.families)
         self.tree.error(self._on_tree_error)
 
-    async def add_commands(self) -> None:
+    async def setup_hook(self) -> None:
         for family in self.families:
             await self.add_cog(family)
-
-    async def setup_hook(self) -> None:
-        await self.add_commands()
         tree = json.dumps(
             [command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True
         )

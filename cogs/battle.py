@@ -183,7 +183,8 @@ class Battles(Family):
         positions = await self.workshop.run(caller.user, lambda: history.positions(fought, log))
         if len(positions) < 2:
             raise Refusal("Nothing has moved yet, so there is nothing to replay. /map shows the table.")
-        return Reply(f"🎞️ {bold(fought.name)}, move by move.", picture=lambda: replay(Frames(positions)))
+        animation = await self.workshop.run(caller.user, lambda: replay(Frames(positions)))
+        return Reply(f"🎞️ {bold(fought.name)}, move by move.", picture=lambda: animation)
 
     @slash("End the battle; it asks first", battle, private=True)
     async def end(self, caller: Caller) -> Reply:

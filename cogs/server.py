@@ -118,7 +118,9 @@ class Server(Family):
     @pressed(Control.FORGET)
     async def forget_confirmed(self, caller: Caller, draft: str) -> Reply:
         await self.core.write(caller, server.forget, draft)
-        return Reply("Erased. The host's backups let go of it as they rotate.", private=True, replaces=True)
+        return Reply(
+            "Erased. Copies stay in the host's backups until those are removed.", private=True, replaces=True
+        )
 
     @pressed(Control.CANCEL)
     async def cancel(self, caller: Caller, draft: str | None) -> Reply:

@@ -192,7 +192,7 @@ class _Exchange:
                 upload = _Upload(*reply.file)
             elif reply.picture:
                 try:
-                    picture = await self.workshop.run(self.interaction.user.id, reply.picture)
+                    picture = await self.workshop.draw(self.interaction.user.id, reply.picture)
                     upload = _Upload(picture.name, picture.data, picture.alt)
                 except Refusal as refusal:
                     text += f"\n⏳ No picture this time. {refusal}"

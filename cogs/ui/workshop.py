@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -12,6 +13,8 @@ from bot.rules.errors import Refusal
 T = TypeVar("T")
 #: Jobs that one user may have running or waiting.
 QUEUE = 4
+# One can encode while the other paints. More would only take the GIL from the loop and the database.
+_EASELS = ThreadPoolExecutor(2, "draw")
 
 
 class Workshop:
@@ -35,3 +38,8 @@ class Workshop:
     async def run(self, user: int, job: Callable[[], T]) -> T:
         async with self.turn(user):
             return await asyncio.to_thread(job)
+
+    async def draw(self, user: int, job: Callable[[], T]) -> T:
+        """For a picture that takes milliseconds, which must not queue behind a file or a replay."""
+        async with self.turn(user):
+            return await asyncio.get_running_loop().run_in_executor(_EASELS, job)

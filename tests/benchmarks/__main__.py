@@ -96,13 +96,12 @@ async def measure(folder, seed, rounds, commands):
     (folder / "small").mkdir()
     async with Loopback(folder / "small") as discord:
         await stock.build(discord.database, stock.SMALL, seed)
-        await discord.launch()
+        await discord.launch(BACKUPS_KEPT=0)
         small = await go_round(discord, chance, rounds)
 
     async with Loopback(folder, [server_id(n) for n in range(load.CHANNELS + 1)]) as discord:
         await stock.build(discord.database, stock.LARGE, seed)
-        process = await discord.launch()
-        await process.says("Saved the backup")
+        process = await discord.launch(BACKUPS_KEPT=0)
         large, crowd = await go_round(discord, chance, rounds), Tour(discord, chance)
         for number in range(rounds):
             await crowd.fighting(stock.CROWD)
