@@ -79,9 +79,8 @@ class Ships(Family):
         hidden: bool | None = None,
         owner: discord.User | None = None,
     ) -> Reply:
-        figures = Figures(
-            None, None, dex, max_speed, None, None, sr, initiative, hp, dr, shields, threshold, misc
-        )
+        figures = Figures(dex=dex, max_speed=max_speed, sr=sr, initiative=initiative, misc=misc)
+        figures = replace(figures, hp=hp, dr=dr, shields=shields, threshold=threshold)
         details = _details(name, template, size, crew_quality, mc, pilot, hidden, owner, figures)
         return Reply(f"Added {ship_card(await self.core.write(caller, ships.add, details))}", private=True)
 
@@ -116,9 +115,8 @@ class Ships(Family):
         hidden: bool | None = None,
         owner: discord.User | None = None,
     ) -> Reply:
-        figures = Figures(
-            None, None, dex, max_speed, None, None, sr, initiative, hp, dr, shields, threshold, misc
-        )
+        figures = Figures(dex=dex, max_speed=max_speed, sr=sr, initiative=initiative, misc=misc)
+        figures = replace(figures, hp=hp, dr=dr, shields=shields, threshold=threshold)
         details = _details(name, template, size, crew_quality, mc, pilot, hidden, owner, figures)
         card, outcome = await self.core.write(caller, ships.edit, ship, details)
         return discreetly(outcome) if outcome.table else Reply(f"Saved {ship_card(card)}", private=True)

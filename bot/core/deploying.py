@@ -12,7 +12,7 @@ from bot.rules import deployment, limits
 from bot.rules.errors import Refusal
 from bot.rules.hexes import CENTRE, Facing, Pose, read_hex
 from bot.rules.ships import Figures, Sheet, find_template, make_sheet, settled, templates, templates_like
-from bot.rules.text import clean, fold, pick
+from bot.rules.text import clean, fold
 from bot.store.records import Battle, Ship, Token
 
 TEMPLATE_LABEL = " · template"
@@ -42,22 +42,24 @@ def _source(tx: Tx, typed: str, figures: Figures) -> Ship | tuple[str, Sheet]:
     if figures.mc is not None or figures.sr is not None:
         return clean(typed), make_sheet(figures)
     name = typed.removesuffix(TEMPLATE_LABEL)
-    if name == typed:
-        spelt = finding.spellings(typed)
-        listed = list(finding.roster(tx, spelt[-1]))
-        if exact := [ship for ship in listed if fold(ship.name) in map(fold, spelt)]:
-            return exact[0]
-        if (listed and fold(name) not in map(fold, templates())) or not templates_like(name):
-            try:
-                return (
-                    pick(spelt[-1], listed, lambda ship: ship.name, "ship")
-                    if listed
-                    else finding.ship_named(tx, typed)
-                )
-            except Refusal as refusal:
-                raise Refusal(f"{refusal} A template works too, or a new name with mc and sr.") from None
+    if name == typed and (ship := _on_roster(tx, typed)):
+        return ship
     template = find_template(name)
     return template.template or name, make_sheet(figures, template)
+
+
+def _on_roster(tx: Tx, typed: str) -> Ship | None:
+    """None where the name is a template's."""
+    name = finding.spellings(typed)[-1]
+    listed = list(finding.roster(tx, name))
+    if exact := [ship for ship in listed if fold(ship.name) in (fold(typed), fold(name))]:
+        return exact[0]
+    if fold(name) in map(fold, templates()) or (templates_like(name) and not listed):
+        return None
+    try:
+        return finding.ship_named(tx, typed)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} A template works too, or a new name with mc and sr.") from None
 
 
 def _npcs(tx: Tx, battle: Battle, name: str, sheet: Sheet, wanted: int, hidden: bool) -> list[Ship]:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from bot.core import order, rights
 from bot.core.context import Tx
 from bot.core.offers import Blocked, Pin, SideOffer
+from bot.rules.deployment import call_sign
 from bot.rules.errors import Refusal
 from bot.rules.text import fold, listed, matching, pick
 from bot.store.records import Choices, Pilot, Ship
@@ -42,6 +43,9 @@ def ship_named(tx: Tx, typed: str) -> Ship:
         if exact:
             return exact[0]
     alike = _visible(tx, tx.world.ship_names.resembling(name))
+    called = [ship for ship in on_map if fold(call_sign(ship.name)) == key]
+    if len(called) == 1:
+        return called[0]
     known = matching(name, on_map, _NAME) or list({ship.id: ship for ship in (*on_map, *alike)}.values())
     return pick(name, known, _NAME, "ship", "/ship list shows the roster, and /ship add makes a ship.")
 

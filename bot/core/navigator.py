@@ -32,24 +32,24 @@ async def _open(tx: Tx, ship: Ship, advice: Advice = NO_ADVICE) -> Helm | Plotte
     return await plotter.open_for(tx, jamming.rating(tx, None, None, ship.id), advice)
 
 
-async def open_helm(tx: Tx, which: Which = None) -> Helm | Plotter:
-    """With no ship named: the caller's that may move or, for a GM with none, the ship whose turn it is."""
+def _usual_helm(tx: Tx) -> int | None:
+    """The caller's ship that may move or, for a GM with none, the ship whose turn it is."""
     battle = rights.need_battle(tx)
-    if which is None:
-        mine = finding.own_ships_in_battle(tx)
-        free = [ship for ship in mine if ship.flight.pending or order.may_move(tx, ship)]
-        if not free and not any(ship.id == battle.active for ship in mine) and rights.runs(tx, battle):
-            free = [ship for ship in order.awaited(tx, battle) if order.may_move(tx, ship)]
-        free = [ship for ship in free if ship.id == battle.active] or free
-        if len(free) > 1:
-            raise Blocked(
-                "Several ships may move. Whose helm?", *(HelmOffer(ship.id, ship.name) for ship in free)
-            )
-        which = next(
-            (ship.id for ship in (*free, *order.awaited(tx, battle), *mine) if ship in free or ship in mine),
-            None,
+    mine, awaited = finding.own_ships_in_battle(tx), order.awaited(tx, battle)
+    free = [ship for ship in mine if ship.flight.pending or order.may_move(tx, ship)]
+    if not free and rights.runs(tx, battle):
+        free = [ship for ship in awaited if order.may_move(tx, ship)]
+    free = [ship for ship in free if ship.id == battle.active] or free
+    if len(free) > 1:
+        raise Blocked(
+            "Several ships may move. Whose helm?", *(HelmOffer(ship.id, ship.name) for ship in free)
         )
-    return await _open(tx, _ready(tx, which))
+    # With none free, one of the caller's own lets the refusal say why.
+    return next((ship.id for ship in free or [ship for ship in awaited if ship in mine] or mine), None)
+
+
+async def open_helm(tx: Tx, which: Which = None) -> Helm | Plotter:
+    return await _open(tx, _ready(tx, _usual_helm(tx) if which is None else which))
 
 
 async def open_from_notice(tx: Tx, turn: int) -> Helm | Plotter:

@@ -33,6 +33,11 @@ def middle_of(hexes: Collection[Hex]) -> Hex:
     return Hex(round(sum(h.q for h in hexes) / len(hexes)), round(sum(h.r for h in hexes) / len(hexes)))
 
 
+def call_sign(name: str) -> str:
+    """``TIE fighter 3`` is ``TIE 3``."""
+    return re.sub(r"^(\S+) .+ (\d+)$", r"\1 \2", name)
+
+
 def make_tag(name: str, taken: Collection[str]) -> str:
     """``Red Five`` is RF, ``TIE fighter 3`` is T3 and ``Wasp`` is WA."""
     words = [found for word in name.split() if (found := re.sub(r"[^A-Z0-9]", "", fold(word).upper()))] or [

@@ -49,7 +49,7 @@ async def test_a_saga_fight_with_a_restart_midway(table, wasp, dice, status):
     measured = (await table.say("Ana", "/range T1")).text
     assert "**2 hexes**" in measured
     assert "Wasp's **fore** and **fore-starboard** arcs" in measured
-    assert "Destroyed" in (await table.say("Ana", "/damage T1 amount:70")).text
+    assert "Destroyed" in (await table.say("Ana", "/damage tie 1 amount:70")).text
     hit = (await table.say("GM", "/damage Wasp amount:70")).text
     assert "70 − 15 shields − 10 DR = **45** damage" in hit
     assert "reaches threshold 45" in hit

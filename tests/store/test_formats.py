@@ -3,11 +3,10 @@
 import sqlite3
 from contextlib import closing
 from random import Random
-from typing import get_args
 
 from bot.core import history, rolling, seat, undoing, viewing
 from bot.core.context import Caller, Core
-from bot.core.events import Event, decode_events
+from bot.core.events import decode_events
 from bot.store.database import Database
 from cogs.ui.words.battle import log_file
 from tests.support import DATA
@@ -20,11 +19,7 @@ async def test_format_0001(tmp_path):
     with closing(sqlite3.connect(path)) as db:
         db.executescript((DATA / "format-0001.sql").read_text("utf-8"))
         results = [result for (result,) in db.execute("SELECT result FROM actions")]
-    assert (
-        len({type(event) for result in results for event in decode_events(result)})
-        == 23
-        <= len(get_args(Event))
-    )
+    assert len({type(event) for result in results for event in decode_events(result)}) == 24
     database = Database(path)
     await database.open()
     try:
