@@ -70,10 +70,10 @@ async def serve(seed: int | None, port: int | None, open_browser: bool) -> None:
             async def relay() -> None:
                 while True:
                     message = await chat.get()
+                    await answer_chat(table, message.author.name, message.content.strip())
                     if message.content.startswith("/"):
                         # A real command leaves no chat behind, and this one may be a secret roll.
                         table.env.backend.delete_message(message.channel.id, message.id)
-                    await answer_chat(table, message.author.name, message.content.strip())
                     await _when_free(page.refresh)
 
             relaying = asyncio.create_task(relay())
