@@ -29,7 +29,7 @@ def _fly(tx: Tx, ship: Ship) -> None:
     else:
         reach, sheet = navigator.reach_of(ship), jamming.jammer_sheet(ship)
         (end,) = navigation.best_poses(reach, target, 1)
-        jamming.fly(tx, jamming.Rating(sheet.mc, sheet.sr, ship), reach.path(end.hex, end.facing) or "")
+        jamming.fly(tx, jamming.Rating(sheet.mc, sheet.sr, ship), navigator.path_to(reach, end))
 
 
 def fly_one(tx: Tx, turn: int, id: int) -> Outcome:

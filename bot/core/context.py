@@ -63,6 +63,11 @@ class Tx:
         last = self.world.last_battle(self.caller.channel)
         return None if last is None or last.ended else last
 
+    @property
+    def on_map(self) -> list[Ship]:
+        """The ships in that battle."""
+        return self.world.ships_in(battle.id) if (battle := self.battle) else []
+
     def battle_of(self, ship: Ship) -> Battle | None:
         return self.world.battles[ship.token.battle] if ship.token else None
 

@@ -31,7 +31,7 @@ def spellings(typed: str) -> tuple[str, ...]:
 def ship_named(tx: Tx, typed: str) -> Ship:
     """Ships on this channel's map come first; everyone knows their names."""
     rights.need_server(tx)
-    on_map = tx.world.ships_in(tx.battle.id) if tx.battle else []
+    on_map = tx.on_map
     for name in spellings(typed):
         key = fold(name)
         listed_id = tx.world.ship_names.get(name)
@@ -97,7 +97,7 @@ def _recent_ships(tx: Tx) -> list[Ship]:
 
 
 def own_ships_in_battle(tx: Tx) -> list[Ship]:
-    return [ship for ship in order.in_order(tx, tx.battle) if tx.user in ship.players] if tx.battle else []
+    return sorted((ship for ship in tx.on_map if tx.user in ship.players), key=order.rank)
 
 
 def own_ship(tx: Tx, fits: Callable[[Ship], bool]) -> Ship | None:
@@ -105,7 +105,7 @@ def own_ship(tx: Tx, fits: Callable[[Ship], bool]) -> Ship | None:
     recent = [ship for ship in _recent_ships(tx) if fits(ship)]
     if (battle := tx.battle) and (mine := [ship for ship in own_ships_in_battle(tx) if fits(ship)]):
         active = [ship for ship in mine if ship.id == battle.active]
-        free = [ship for ship in mine if ship.flight.pending or order.may_move(tx, ship)]
+        free = [ship for ship in mine if order.has_flying_to_do(tx, ship)]
         candidates = [ship for ship in active if ship in free] or free or active or mine
         return next((ship for ship in recent if ship in candidates), None) or only(candidates, "ship")
     if recent:

@@ -63,10 +63,8 @@ def damage(tx: Tx, which: Which, text: str) -> Outcome:
     rights.need_here(tx, ship.name, battle)
     if battle is None:
         rights.need_flyer(tx, ship)
-    elif not rights.runs(tx, battle) and not finding.own_ships_in_battle(tx):
-        raise Refusal(
-            "Only the GM and those with a ship in this battle may deal damage. Join with /battle add."
-        )
+    else:
+        rights.need_part_in(tx, battle, "deal damage")
     before = _need_hit_points(ship)
     if ship.flight.destroyed:
         raise Refusal(f"{ship.name} is already destroyed.")

@@ -81,13 +81,13 @@ def choose_side(tx: Tx, pin: Pin, side: Side) -> Outcome:
 async def name_side(tx: Tx, number: int, side: Side) -> Outcome:
     """With no ship there is no state to save, so this tells the maneuver again with its side chosen."""
     action = await actions.numbered(tx.session, number)
-    event = decode_events(action.result)[0] if action else None
-    if action is None or not isinstance(event, Maneuvered):
+    events = decode_events(action.result) if action else ()
+    if action is None or not isinstance(event := events[0], Maneuvered):
         raise Refusal("That button is stale: its maneuver has been erased.")
     if action.member != tx.user and not rights.is_gm(tx):
         raise Refusal("Only the pilot or a GM chooses the side.")
     tx.announce(replace(event, flown=(event.flown[side is Side.RIGHT],)))
-    for note in decode_events(action.result)[1:]:
+    for note in events[1:]:
         tx.announce(note)
     return finish(tx)
 

@@ -36,7 +36,7 @@ def _usual_helm(tx: Tx) -> int | None:
     """The caller's ship that may move or, for a GM with none, the ship whose turn it is."""
     battle = rights.need_battle(tx)
     mine, awaited = finding.own_ships_in_battle(tx), order.awaited(tx, battle)
-    free = [ship for ship in mine if ship.flight.pending or order.may_move(tx, ship)]
+    free = [ship for ship in mine if order.has_flying_to_do(tx, ship)]
     if not free and rights.runs(tx, battle):
         free = [ship for ship in awaited if order.may_move(tx, ship)]
     free = [ship for ship in free if ship.id == battle.active] or free
@@ -66,7 +66,7 @@ def reach_of(ship: Ship) -> Reach:
     return Reach(sheet.mc, sheet.sr, ship.placed.pose)
 
 
-def _path_to(reach: Reach, pose: Pose) -> str:
+def path_to(reach: Reach, pose: Pose) -> str:
     return reach.path(pose.hex, pose.facing) or ""
 
 
@@ -97,7 +97,7 @@ async def find_way(tx: Tx, to: str, facing: Facing | None, which: Which) -> Helm
         path = reach.path(goal, facing)
         found, furthest, there = path is not None, sheet.sr, set(reach.facings(goal))
         picks = (
-            Pick(_path_to(reach, navigation.nearest_pose(reach, goal, facing)) if path is None else path, ""),
+            Pick(path_to(reach, navigation.nearest_pose(reach, goal, facing)) if path is None else path, ""),
         )
         rule = f"MC {sheet.mc.value} cannot turn tightly enough on SR {sheet.sr}"
     if found:
@@ -130,5 +130,5 @@ async def chase(tx: Tx, typed: str, which: Which) -> Helm | Plotter:
     else:
         reach = reach_of(ship)
         ends = navigation.best_poses(reach, target.placed.pose, PICKS)
-        picks = [Pick(_path_to(reach, end), _reason(end, target)) for end in ends]
+        picks = [Pick(path_to(reach, end), _reason(end, target)) for end in ends]
     return await _open(tx, ship, Advice(f"Best moves against {target.name}:", tuple(picks), target.id))

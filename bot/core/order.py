@@ -9,6 +9,8 @@ from bot.rules.errors import Refusal
 from bot.rules.ships import DISABLED
 from bot.store.records import Battle, Ship
 
+NOT_BEGUN = "The battle has not begun. Its GM starts round 1 with /battle begin."
+
 
 def rank(ship: Ship) -> tuple[int, ...]:
     rolled = ship.placed.initiative
@@ -39,7 +41,7 @@ def _hindrance(tx: Tx, ship: Ship) -> str | None:
     if battle is None or is_owed_a_move(battle, ship):
         return None
     if not battle.round:
-        return "The battle has not begun. Its GM starts round 1 with /battle begin."
+        return NOT_BEGUN
     if has_moved(battle, ship):
         return (
             f"{ship.name} has already moved this round: a ship makes one move a round. End the turn to go on."
@@ -56,6 +58,10 @@ def _hindrance(tx: Tx, ship: Ship) -> str | None:
 
 def may_move(tx: Tx, ship: Ship) -> bool:
     return not ship.disabled and _hindrance(tx, ship) is None
+
+
+def has_flying_to_do(tx: Tx, ship: Ship) -> bool:
+    return bool(ship.flight.pending) or may_move(tx, ship)
 
 
 def need_no_pending_side(ship: Ship) -> None:

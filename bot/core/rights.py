@@ -18,12 +18,12 @@ def runs(tx: Tx, battle: Battle | None) -> bool:
 
 
 def may_see(tx: Tx, ship: Ship) -> bool:
-    return not ship.hidden or tx.user == ship.owner or tx.user in ship.crew or is_gm(tx)
+    return not ship.hidden or tx.user in ship.players or is_gm(tx)
 
 
 def may_direct(tx: Tx, ship: Ship) -> bool:
     """For orders that show none of its figures: ending its turn, choosing a side, placing it."""
-    return tx.user == ship.owner or tx.user in ship.crew or runs(tx, tx.battle_of(ship))
+    return tx.user in ship.players or runs(tx, tx.battle_of(ship))
 
 
 def may_fly(tx: Tx, ship: Ship) -> bool:
@@ -65,6 +65,11 @@ def need_runner(tx: Tx, battle: Battle | None, to: str) -> None:
         need_gm(tx, to)
     elif not runs(tx, battle):
         raise Refusal(f"In a battle, only its GM may {to}. Ask them to do it.")
+
+
+def need_part_in(tx: Tx, battle: Battle, to: str) -> None:
+    if not runs(tx, battle) and all(tx.user not in ship.players for ship in tx.world.ships_in(battle.id)):
+        raise Refusal(f"Only the GM and those with a ship in this battle may {to}. Join with /battle add.")
 
 
 def need_here(tx: Tx, name: str, battle: Battle | None) -> None:

@@ -77,12 +77,12 @@ def _apply(tx: Tx, change: MacroChange) -> None:
 
 async def save_macro(tx: Tx, name: str, text: str) -> tuple[MacroChange, str | None]:
     """Saves a new macro. Replacing one asks first, so that returns a draft to confirm."""
-    name = dice.read_macro_name(name)
-    change = MacroChange(name, seat.macros(tx).get(name), one_line(text))
+    name, text = dice.read_macro_name(name), one_line(text)
+    change = MacroChange(name, seat.macros(tx).get(name), text)
     if change.old in (None, change.dice):
         _apply(tx, change)
         return change, None
-    dice.check(one_line(text), {**seat.macros(tx), name: one_line(text)})
+    dice.check(text, {**seat.macros(tx), name: text})
     return change, await drafts.save(tx.session, tx.user, change)
 
 

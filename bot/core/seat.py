@@ -68,10 +68,8 @@ class Seat:
         extras = (Term("aid", checks.AID * self.asked.aid), Term("mod", mod))
         return (*standing, *(term for term in extras if term.value))
 
-    def odds(self, dc: int | None, *, maneuver: bool, mod: int = 0, may_take_10: bool = True) -> Odds:
-        return checks.odds(
-            dc, checks.net(self.terms(maneuver=maneuver, mod=mod)), may_take_10 and self.trained
-        )
+    def odds(self, dc: int | None, *, maneuver: bool, may_take_10: bool = True) -> Odds:
+        return checks.odds(dc, checks.net(self.terms(maneuver=maneuver)), may_take_10 and self.trained)
 
 
 def saga_sheet(ship: Ship) -> SagaSheet:

@@ -93,7 +93,8 @@ def add(tx: Tx, details: Details) -> Card:
 
 def _figures(tx: Tx, ship: Ship) -> dict[str, str]:
     pilot = tx.world.pilots.get(ship.pilot or 0)
-    figures = {name: getattr(figures_of(ship.sheet), name) for name in Figures.__slots__}
+    sheet = figures_of(ship.sheet)
+    figures = {name: getattr(sheet, name) for name in Figures.__slots__}
     values = {"name": ship.name, **figures, "pilot": pilot.name if pilot else None, "hidden": ship.hidden}
     return {name: shown(value) for name, value in values.items()}
 

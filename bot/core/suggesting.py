@@ -31,8 +31,7 @@ def _first(ships: Iterable[Ship]) -> list[Ship]:
 
 def ships_on_map(tx: Tx, typed: str) -> list[Ship]:
     key = fold(typed)
-    present = tx.world.ships_in(tx.battle.id) if tx.battle else []
-    return [ship for ship in present if key in fold(ship.name) or key == ship.placed.tag.lower()][:MOST]
+    return [ship for ship in tx.on_map if key in fold(ship.name) or key == ship.placed.tag.lower()][:MOST]
 
 
 def ships_to_see(tx: Tx, typed: str) -> list[Ship]:
@@ -43,8 +42,7 @@ def ships_to_see(tx: Tx, typed: str) -> list[Ship]:
 
 def ships_to_fly(tx: Tx, typed: str) -> list[Ship]:
     key = fold(typed)
-    present = tx.world.ships_in(tx.battle.id) if tx.battle else []
-    on_map = (ship for ship in present if key in fold(ship.name) and rights.may_fly(tx, ship))
+    on_map = (ship for ship in tx.on_map if key in fold(ship.name) and rights.may_fly(tx, ship))
     own: Iterable[Ship] = tx.world.ships_of(tx.user)
     if not rights.is_gm(tx):
         return _first(chain(on_map, (ship for ship in own if key in fold(ship.name))))

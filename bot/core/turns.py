@@ -19,7 +19,7 @@ def current(tx: Tx, turn: int | None = None) -> Battle:
         raise Refusal(f"That button is stale: its turn has passed. {now}")
     battle = rights.need_battle(tx)
     if not battle.round:
-        raise Refusal("The battle has not begun. Its GM starts round 1 with /battle begin.")
+        raise Refusal(order.NOT_BEGUN)
     return battle
 
 
@@ -105,7 +105,6 @@ def end_my_turns(tx: Tx, turn: int | None = None) -> Outcome:
 
 def nudge(tx: Tx) -> Outcome:
     battle = current(tx)
-    if not rights.runs(tx, battle) and not finding.own_ships_in_battle(tx):
-        raise Refusal("Only the GM and those with a ship in this battle may nudge. Join with /battle add.")
+    rights.need_part_in(tx, battle, "nudge")
     table = table_of(tx, battle)
     return Outcome(tx.number, (), None, table, new_turn=True, pings=table.to_ping(tx.user, new_round=False))

@@ -19,7 +19,6 @@ from cogs.ui.responder import Responder
 
 Handler = Callable[..., Awaitable[Reply | Form]]
 H = TypeVar("H", bound=Handler)
-T = TypeVar("T")
 
 
 class Host(Protocol):
