@@ -181,14 +181,13 @@ class Flying(Family):
 
 def _chart(chart: charts.Chart) -> Reply:
     ship, pilot, asked = chart.seat.ship, chart.seat.pilot, chart.seat.asked
-    private = ship is not None and ship.hidden
     same = (
         ship.id if ship else None,
         pilot.id if pilot else None,
         chart.mod,
         asked.net,
         asked.trained,
-        private,
+        chart.hidden,
     )
     first = max(0, min(chart.speed - 4, chart.top_speed - 9))
     buttons = [
@@ -198,4 +197,4 @@ def _chart(chart: charts.Chart) -> Reply:
     half = (len(buttons) + 1) // 2
     subtitle = f"{f'{ship.name} · ' if ship else ''}modifier {signed(net_of(chart.terms))}"
     picture = partial(odds_chart, chart.speed, chart.rows, subtitle, chart.own_shapes)
-    return Reply(chart_text(chart), private, [buttons[:half], buttons[half:]], picture)
+    return Reply(chart_text(chart), chart.hidden, [buttons[:half], buttons[half:]], picture)

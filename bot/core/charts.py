@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.core import finding, seat, speeding
+from bot.core import finding, rights, seat, speeding
 from bot.core.context import Tx
 from bot.core.finding import Which, is_saga
 from bot.core.seat import Asked, Seat
@@ -23,6 +23,8 @@ class Chart:
     own_shapes: bool
     #: Whether the ship, if there is one, may fly at this speed now.
     legal: bool
+    #: Whether it shows the figures of a hidden ship, or of such a ship's pilot.
+    hidden: bool
 
 
 def odds(tx: Tx, speed: int | None, which: Which, asked: Asked, mod: int, use_own_ship: bool = True) -> Chart:
@@ -41,4 +43,6 @@ def odds(tx: Tx, speed: int | None, which: Which, asked: Asked, mod: int, use_ow
     terms = looked.terms(maneuver=True, mod=mod)
     rows = tuple((m, checks.odds(m.dc, checks.net(terms), looked.trained)) for m in table.at_speed(speed))
     legal = ship is None or speed in speeding.legal_speeds(tx, ship)
-    return Chart(looked, mod, terms, speed, table.top_speed, rows, tx.world.settings.table is None, legal)
+    hidden = bool((ship and ship.hidden) or (looked.pilot and rights.is_veiled(tx, looked.pilot)))
+    own_shapes = tx.world.settings.table is None
+    return Chart(looked, mod, terms, speed, table.top_speed, rows, own_shapes, legal, hidden)

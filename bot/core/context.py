@@ -119,7 +119,7 @@ class Tx:
 
     async def save(self) -> None:
         """Append the action. Every write passes through here."""
-        if not self.logged or not (self._wrote or self.events):
+        if not self.logged or not (self._wrote or self.events or self._rolls):
             return
         battle = self.world.battles.get(self.battle_id or 0)
         action = Action(

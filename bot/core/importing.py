@@ -94,7 +94,8 @@ class _Importer:
             return
         figures = _given(row, "skill", "trained", "initiative", "condition")
         new = replace(old, owner=self._owner(row.owner, old.owner), **figures)  # type: ignore[arg-type]
-        if new == old:
+        # Silence would confirm a guess at hidden figures.
+        if new == old and rights.may_see_pilot(tx, old):
             return
         if not self.request.replace:
             self.plan.kept.append(f"{old.name} (pilot)")

@@ -84,7 +84,7 @@ async def find_way(tx: Tx, to: str, facing: Facing | None, which: Which) -> Helm
         # A near miss is only worth offering if it can be flown.
         choices = [
             o for o in choices if o.odds.chance or navigation.miss(o.trail.end, goal, facing) == (0, 0)
-        ]
+        ] or choices
         least = min(navigation.miss(option.trail.end, goal, facing) for option in choices)
         nearest = [option for option in choices if navigation.miss(option.trail.end, goal, facing) == least]
         nearest.sort(key=lambda option: (-option.odds.chance, option.odds.risk))

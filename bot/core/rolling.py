@@ -19,6 +19,7 @@ _LOGGED_WORKING = 160
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
+    #: The action that holds the request. A repeat keeps no copy, so it is erased with its author's data.
     number: int
     request: DiceRolled
     label: str
@@ -35,17 +36,18 @@ def _without_detail(tx: Tx, text: str) -> str:
 def roll(tx: Tx, text: str, label: str | None, dc: int | None, times: int, secret: bool) -> Rolled:
     limits.check_figures(dc=dc)
     label = clean(label, "label", limits.LABEL) if label else ""
-    return _roll(tx, DiceRolled(_without_detail(tx, text), label, dc, times, secret, tx.user))
+    request = DiceRolled(_without_detail(tx, text), label, dc, times, secret, tx.user)
+    tx.announce(request)
+    return _roll(tx, tx.number, request)
 
 
-def _roll(tx: Tx, request: DiceRolled) -> Rolled:
+def _roll(tx: Tx, number: int, request: DiceRolled) -> Rolled:
     results = dice.roll(request.dice, tx.dice, seat.macros(tx, request.author), request.times)
     label = clip(" · ".join(filter(None, (request.label, one_line(results[0].comment)))), 2 * limits.LABEL)
     why = label if request.dc is None else f"{label}, DC {request.dc}".removeprefix(", ")
     for result in results:
         tx.log_roll(why, dice.word(result, _LOGGED_WORKING), result.total, result.d20s, request.secret)
-    tx.announce(request)
-    return Rolled(tx.number, request, label, results)
+    return Rolled(number, request, label, results)
 
 
 async def roll_again(tx: Tx, number: int) -> Rolled:
@@ -53,7 +55,7 @@ async def roll_again(tx: Tx, number: int) -> Rolled:
     request = decode_events(action.result)[0] if action else None
     if not isinstance(request, DiceRolled) or (request.secret and request.author != tx.user):
         raise Refusal("That button is stale: its roll has been erased. Use /roll.")
-    return _roll(tx, request)
+    return _roll(tx, number, request)
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,7 +95,7 @@ def _undo_lines(outcome: Outcome) -> list[str]:
     undone = [event for event in outcome.undone if not (isinstance(event, e.Edited) and event.lasting)]
     only = next((event.ship for event in outcome.events if isinstance(event, e.Undone)), None)
     if only is not None:
-        undone = [event for event in undone if getattr(event, "ship", None) == only]
+        undone = [event for event in undone if (ref := getattr(event, "ship", None)) and ref.id == only.id]
     checks = [e.check_of(event) for event in undone]
     rolled = any(check and not check.took_10 for check in checks)
     told = [

@@ -303,3 +303,19 @@ async def test_a_hidden_ships_own_pilot_is_hidden_with_it(table):
         assert not any(b"Baron" in file.data for file in post.files)
     assert await table.suggest("Ana", "/pilot show", "pilot") == {}
     assert (await table.say("GM", "/pilot show Baron")).last.private
+
+
+async def test_undo_names_the_move_of_a_ship_renamed_since(table, wasp, status):
+    for line in (
+        "/battle start",
+        "/battle add Wasp initiative:1",
+        "/battle add TIE fighter count:2 initiative:30",
+    ):
+        await table.say("GM", line)
+    begun = await table.say("GM", "/battle begin")
+    await table.press("GM", begun.last, "Autopilot all NPCs")
+    flown = [ship for ship in (await status())["ships"] if ship["name"] != "Wasp"]
+    await table.say("GM", f"/ship edit ship:{flown[0]['name']} name:Black One")
+    undone = (await table.say("GM", "/undo ship:Black One")).text
+    assert f"> **{flown[0]['name']}**" in undone
+    assert f"> **{flown[1]['name']}**" not in undone

@@ -160,3 +160,27 @@ async def test_nothing_of_one_server_shows_in_another(table, wasp):
     await table.env.settle()
     assert "no ship called" in (await ana.slash(channel, "ship show", ship="Wasp")).response.content
     assert await ana.autocomplete(channel, "ship show", "ship", "") == []
+
+
+@pytest.fixture
+async def ghost(table):
+    """Bo's hidden ship, and its assigned pilot."""
+    await table.say("Bo", "/pilot add name:Shade skill:17 trained:True")
+    await table.say("Bo", "/ship add name:Ghost template:X-wing pilot:Shade hidden:True")
+
+
+async def test_the_odds_of_a_hidden_ships_pilot_are_private(table, ghost):
+    chart = (await table.say("GM", "/odds pilot:Shade")).last
+    assert "+17" in chart.text
+    assert chart.private
+
+
+@pytest.mark.parametrize("options", ["", "replace:True"])
+async def test_an_import_does_not_confirm_a_guess_at_a_hidden_pilots_skill(table, ghost, options):
+    async def guess(skill):
+        sheet = f"name,template,pilot,pilot_skill,pilot_trained\nProbe,X-wing,Shade,{skill},yes\n".encode()
+        return (await table.say("Ana", f"/roster import {options}", file=("s.csv", sheet))).text
+
+    right = await guess(17)
+    assert "Shade" in right
+    assert right == await guess(16)

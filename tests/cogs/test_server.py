@@ -74,3 +74,20 @@ async def test_forgetting(table, wasp, who, scope, left):
 async def test_being_removed_from_a_server_erases_nothing(table, wasp):
     table.bot.dispatch("guild_remove", table.bot.get_guild(table.guild.id))
     assert "Wasp" in (await table.say("Ana", "/ship list")).text
+
+
+async def test_a_forgotten_members_roll_does_not_live_on_in_anothers_repeat(table):
+    roll = (await table.say("Ana", "/roll 1d20 label:Sensors")).last
+    repeat = (await table.press("Bo", roll, "Roll again")).last
+    assert "Sensors" in (await table.press("Bo", repeat, "Roll again")).text
+    await table.press("Ana", (await table.say("Ana", "/data forget me")).last, "Erase")
+    assert "stale" in (await table.press("Bo", repeat, "Roll again")).text
+    assert (await table.say("Bo", "/rolls")).text.count("Sensors") == 2
+
+
+async def test_the_nearest_way_is_named_when_no_maneuver_can_succeed(table, wasp):
+    own = b"code,dc,replacement,path\n0-01L,90,0-01R,L\n0-01R,90,0-01L,R\n"
+    await table.press("GM", (await table.say("GM", "/rules import", file=("t.csv", own))).last, "Replace")
+    for line in ("/battle start", "/battle add Wasp hex:5050 facing:N", "/battle begin"):
+        await table.say("GM", line)
+    assert "cannot reach 5040" in (await table.say("Ana", "/move to:5040")).text
