@@ -24,6 +24,23 @@ class Table:
         self.sim = sim
         self.count = Counter(dict.fromkeys(TARGETS, 0))
         self.notice = None
+        self.round = 1
+
+    async def set_up(self):
+        """The players' ships are made sturdy, so that every round has all of them in it."""
+        sturdy, skills = "hp:9000 threshold:900", "skill:11 trained:True attack:5 level:6 mechanics:10"
+        ships = (*FIGHTERS, "Lark", "TIE fighter count:6", "Nebulon-B")
+        self.notice = await run(
+            self.sim,
+            *((who, f"/pilot add name:{who} {skills}") for who in (*FIGHTERS.values(), "Cy", *CREW)),
+            *((who, f"/ship add name:{ship} template:X-wing {sturdy}") for ship, who in FIGHTERS.items()),
+            ("Cy", f"/ship add name:Lark template:YT-1300 shields:20 {sturdy}"),
+            ("Cy", "/weapon edit laser count:2"),
+            *(("Cy", f"/ship crew Lark add:{who} station:{station}") for who, station in CREW.items()),
+            ("GM", "/battle start"),
+            *(("GM", f"/battle add {ship}") for ship in ships),
+            ("GM", "/battle begin"),
+        )
 
     async def press(self, who, post, *labels):
         """The first of these that is lit."""
@@ -60,8 +77,8 @@ class Table:
                 panel = (await self.press(who, self.notice, "Fire" if station == "gunner" else "Crew")).last
                 await self.press(who, panel, *lit(panel))
 
-    async def play_round(self, number):
-        while f"Round {number}:" in self.notice.text:
+    async def play_round(self):
+        while f"Round {self.round}:" in self.notice.text:
             if fighter := next(filter(self.is_turn_of, FIGHTERS), None):
                 guns = await self.fly(FIGHTERS[fighter])
                 await self.press(FIGHTERS[fighter], guns, "Fire and end turn", "End turn")
@@ -69,27 +86,15 @@ class Table:
                 await self.freighter()
             else:
                 await self.press("GM", self.notice, "Autopilot all NPCs")
+        self.round += 1
 
 
 async def count_rounds(sim, rounds):
-    """The players' ships are made sturdy, so that every round has all of them in it."""
-    table, sturdy = Table(sim), "hp:9000 threshold:900"
-    for who in (*FIGHTERS.values(), "Cy", *CREW):
-        await run(sim, (who, f"/pilot add name:{who} skill:11 trained:True attack:5 level:6 mechanics:10"))
-    table.notice = await run(
-        sim,
-        *((who, f"/ship add name:{ship} template:X-wing {sturdy}") for ship, who in FIGHTERS.items()),
-        ("Cy", f"/ship add name:Lark template:YT-1300 shields:20 {sturdy}"),
-        ("Cy", "/weapon edit laser count:2"),
-        *(("Cy", f"/ship crew Lark add:{who} station:{station}") for who, station in CREW.items()),
-        ("GM", "/battle start"),
-        *(("GM", f"/battle add {ship}") for ship in (*FIGHTERS, "Lark", "TIE fighter count:6", "Nebulon-B")),
-        ("GM", "/battle begin"),
-    )
-    counts = []
-    for number in range(1, rounds + 1):
+    table, counts = Table(sim), []
+    await table.set_up()
+    for _ in range(rounds):
         before = table.count.copy()
-        await table.play_round(number)
+        await table.play_round()
         counts.append({name: table.count[name] - before[name] for name in (*TARGETS, "losses", "kB")})
     return counts
 

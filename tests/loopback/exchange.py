@@ -70,6 +70,11 @@ class Post:
     def controls(self):
         return [control for row in self.components for control in row["components"]]
 
+    @property
+    def buttons(self):
+        """Each label, and whether it can be pressed."""
+        return {each["label"]: not each.get("disabled") for each in self.controls if "label" in each}
+
 
 class Exchange:
     """Await it for the bot's first real answer; ``until`` waits for anything else, such as a follow-up."""
@@ -129,8 +134,8 @@ class Exchange:
         assert self.answered, f"The first response missed the {DEADLINE} seconds"
         return self
 
-    async def until(self, met):
-        async with asyncio.timeout(PATIENCE):
+    async def until(self, met, patience=PATIENCE):
+        async with asyncio.timeout(patience):
             while not met():
                 self._changed.clear()
                 await self._changed.wait()
