@@ -14,6 +14,7 @@ from pathlib import Path
 
 from bot.client import Hexhelm, invite_link
 from bot.config import Config
+from bot.draw.painter import Painter
 from bot.hosting import health, membership, signin
 from bot.hosting.housekeeping import keep_house
 from bot.hosting.lock import sole_use
@@ -47,6 +48,9 @@ async def serve(config: Config) -> None:
         await database.open()
         stack.push_async_callback(database.close)
         bot = Hexhelm(database, shard_count=config.shard_count, shard_ids=config.shard_ids)
+        painter = Painter()
+        bot.responder.jobs.paint = painter.draw
+        stack.push_async_callback(painter.close)
         await stack.enter_async_context(bot)
         membership.follow(bot)
         watch, run = Watch(database), Run(database.engine, config.shard_count, config.shard_ids)

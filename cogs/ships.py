@@ -141,9 +141,7 @@ class Ships(BaseCog):
         token = await self.jobs.run(caller.user, lambda: stored_token(data))
         names = listed(bold(each.name) for each in await self.core.write(caller, art.change, id, token))
         shown = Picture("token.webp", token, "The ship's token, with its nose at the top")
-        return Reply(
-            f"This is now the token of {names}. `/ship clear_art` removes it.", True, picture=lambda: shown
-        )
+        return Reply(f"This is now the token of {names}. `/ship clear_art` removes it.", True, picture=shown)
 
     @slash("Remove a ship's own token", ship, private=True)
     async def clear_art(self, caller: Caller, ship: o.OwnShip | None = None) -> Reply:

@@ -21,11 +21,10 @@ from bot.draw.scene import Mark, Piece, Scene, Shot, Status
 from bot.draw.sky import clouds
 from bot.games.saga.maneuvers import published_table
 from bot.games.spelljammer.flying import Spending
-from bot.games.spelljammer.reach import Reach
 from bot.games.spelljammer.turning import MC, plot
 from bot.rules.board import Outline, Terrain, TerrainKind, Trail
 from bot.rules.checks import odds
-from bot.rules.hexes import CENTRE, FACINGS, ORIGIN, Facing, Hex, Pose
+from bot.rules.hexes import CENTRE, FACINGS, Facing, Hex, Pose
 from cogs.saga.odds_chart import odds_chart
 from cogs.spelljammer.charts import course_chart, reach_chart
 from tests.benchmarks.maps import scenes as dogfight
@@ -181,7 +180,7 @@ def pictures() -> dict[str, Picture]:
     return {name: battle_map(scene) for name, scene in scenes().items()} | {
         "odds": odds_chart(5, rows, "Rogue Two · modifier +3", True),
         "course": course_chart("FRFFRFR", Spending(MC.D, 6, plot(MC.D, 6, "FRFFRFR").costs)),
-        "reach": reach_chart(MC.C, 4, Reach(MC.C, 4, ORIGIN)),
+        "reach": reach_chart(MC.C, 4),
         "dice": faces_chart([dice.randint(6, 20) for _ in range(20)], "d20 rolls on this server"),
         "replay": replay(dogfight(1, 12, 120)),
     }

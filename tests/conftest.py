@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import secrets
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from bot.core.kernel.runner import Core
 from bot.play.driver import simulate
 from bot.store.database import Database
+from cogs.ui import jobs
 from tests.support import Game, LoadedDice
 
 settings.register_profile(
@@ -60,7 +62,14 @@ def game(database, dice):
 
 
 @pytest.fixture
-async def sim(tmp_path, dice, caplog):
+def drawn_from_copies(monkeypatch):
+    """Each drawing goes through pickle, as it does on its way to the real bot's painter."""
+    paint = jobs.in_a_thread
+    monkeypatch.setattr(jobs, "in_a_thread", lambda job, slow: paint(pickle.loads(pickle.dumps(job)), slow))
+
+
+@pytest.fixture
+async def sim(tmp_path, dice, caplog, drawn_from_copies):
     """The real cogs on simcord. An error that the bot logged fails the test."""
     async with simulate(tmp_path / "table.db", dice) as simulator:
         yield simulator

@@ -1,6 +1,7 @@
 """A full-colour image, and the few things that are drawn on one."""
 
 import io
+from functools import cache
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw
@@ -56,6 +57,15 @@ Item = Stamp | Label | Portrait | Fill | Stroke
 
 
 @kept(megabytes=4)
+def _inked(text: str, size: int, bold: bool, colour: Colour) -> Image.Image:
+    """Pasting this is five times as fast as pasting a colour through the letters."""
+    letters = lettered(text, size, bold)
+    image = Image.new("RGBA", letters.size, colour)
+    image.putalpha(letters)
+    return image.convert("RGBa")
+
+
+@kept(megabytes=2)
 def _portrait(art: bytes, radius: int, degrees: int) -> Image.Image:
     size = (4 * radius, 4 * radius)
     image = (
@@ -67,6 +77,7 @@ def _portrait(art: bytes, radius: int, degrees: int) -> Image.Image:
     return image.reduce(2)
 
 
+@cache
 def _tables(coarseness: float) -> list[list[int]]:
     """JPEG's steps for brightness and colour. They are flatter than a photograph's, which suits lettering."""
     return [
@@ -90,10 +101,8 @@ class Canvas:
                 image, (left, top) = pixels(item.sprite)
                 self.image.paste(image, (item.centre[0] + left, item.centre[1] + top), image)
             elif isinstance(item, Label):
-                mask, (x, y) = lettered(item.text, item.size, item.bold), item.at
-                self.image.paste(
-                    item.colour, (x - round(mask.width * item.align), y - mask.height // 2), mask
-                )
+                image, (x, y) = _inked(item.text, item.size, item.bold, item.colour), item.at
+                self.image.paste(image, (x - round(image.width * item.align), y - image.height // 2), image)
             elif isinstance(item, Portrait):
                 image = _portrait(item.art, item.radius, item.degrees)
                 self.image.paste(image, (item.centre[0] - item.radius, item.centre[1] - item.radius), image)

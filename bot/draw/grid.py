@@ -103,6 +103,8 @@ def add_numbers(image: Image.Image, camera: Camera, covered: Collection[Hex]) ->
     gap, blank = bytes(width * (pitch - height)), bytes(width * height)
     skipped = {(hex.q, hex.row) for hex in covered if not lift}
     pen = ImageDraw.Draw(image)
+    # Pillow pastes an image faster than a colour.
+    ink = Image.new("RGB", (width, max(0, pitch * (len(rows) - 1) + height)), GRID_COLOUR)
     for column in columns if rows else ():
         x, y = camera.pixel(Hex.at(column, rows[0]))
         for dot in range(y, y + pitch * len(rows), pitch) if lift else ():
@@ -114,5 +116,5 @@ def add_numbers(image: Image.Image, camera: Camera, covered: Collection[Hex]) ->
         pixels = gap.join(
             [blank if (column, row) in skipped else _number(column % WRAP, row % WRAP, size) for row in rows]
         )
-        strip = Image.frombuffer("L", (width, len(pixels) // width), pixels, "raw", "L", 0, 1)
-        image.paste(GRID_COLOUR, (x - width // 2, y - lift - height // 2), strip)
+        strip = Image.frombuffer("L", ink.size, pixels, "raw", "L", 0, 1)
+        image.paste(ink, (x - width // 2, y - lift - height // 2), strip)

@@ -33,7 +33,7 @@ _WORLDS = (
 )
 
 
-@kept(megabytes=9)
+@kept(megabytes=5)
 def ground(
     camera: Camera,
     tinted: tuple[Hex, ...] = (),

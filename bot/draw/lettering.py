@@ -58,7 +58,7 @@ def width(text: str, size: int, bold: bool = True) -> int:
     return math.ceil(sum(face.getlength(run) for face, run in runs(text, size, bold)))
 
 
-@kept(megabytes=4)
+@kept(megabytes=2)
 def lettered(text: str, size: int, bold: bool) -> Image.Image:
     """A line as a mask, whose middle is the middle of its capitals."""
     mask = Image.new("L", (width(text, size, bold) + 2, size * 3 // 4 * 2))

@@ -1,5 +1,6 @@
 """A finished picture, ready to attach to a message."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.draw.lettering import Face, font
@@ -13,6 +14,10 @@ class Picture:
     name: str
     data: bytes
     alt: str
+
+
+#: A picture yet to be drawn, in another process: a ``partial`` of a module's function and plain values.
+Drawing = Callable[[], Picture]
 
 
 def check_font() -> None:

@@ -1,4 +1,4 @@
-"""The plain values that pictures are drawn from."""
+"""The plain values that pictures are drawn from. They have no slots, which would make them slow to pickle."""
 
 from dataclasses import dataclass, field
 from enum import Enum
@@ -13,7 +13,7 @@ class Status(Enum):
     DESTROYED = "destroyed"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Piece:
     """A ship as everyone may see it."""
 
@@ -48,7 +48,7 @@ class Piece:
         return self.status is Status.DESTROYED
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Shot:
     """One attack. Both ships are kept in frame, and a shot that names no piece is not drawn."""
 
@@ -60,7 +60,7 @@ class Shot:
     damage: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Mark:
     """A place where a move could end."""
 
@@ -73,7 +73,7 @@ class Mark:
     shot: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scene:
     title: str
     teams: tuple[str, ...]

@@ -152,9 +152,9 @@ def _extent(shape: Shape) -> tuple[float, float, float, float]:
     return min(xs) - spread, min(ys) - spread, max(xs) + spread, max(ys) + spread
 
 
-@kept(megabytes=12)
+@kept(megabytes=20)
 def pixels(figure: Sprite) -> tuple[Image.Image, Pixel]:
-    """The image, and where its corner lies from the sprite's centre."""
+    """The image, premultiplied since that pastes twice as fast, and where its corner lies from the centre."""
     shapes = figure.shapes()
     lefts, tops, rights, bottoms = zip(*map(_extent, shapes), strict=True)
     left, top = math.floor(min(lefts)), math.floor(min(tops))
@@ -166,12 +166,12 @@ def pixels(figure: Sprite) -> tuple[Image.Image, Pixel]:
             _write(large, shape, origin)
         elif not isinstance(shape, Glow):
             trace(pen, shape, _OVERSAMPLE, origin)
-    image = large.reduce(_OVERSAMPLE)
+    image = large.convert("RGBa").reduce(_OVERSAMPLE)
     for glow in reversed([shape for shape in shapes if isinstance(shape, Glow)]):
         cover, light = Image.new("L", size), Image.new("RGB", size, glow.colour[:3])
         ImageDraw.Draw(cover).polygon(placed(glow.points, 1, at=(-left, -top)), (*glow.colour, 255)[3])
         light.putalpha(cover.filter(ImageFilter.GaussianBlur(glow.blur)))
-        image = Image.alpha_composite(light, image)
+        image = Image.alpha_composite(light, image.convert("RGBA")).convert("RGBa")
     return image, (left, top)
 
 

@@ -87,7 +87,7 @@ def _action(row: Row) -> Action:
 
 
 async def append(session: Session, interaction: int, action: Action) -> None:
-    added = await session.db.run(
+    added = await session.db.run_briefly(
         f"""INSERT INTO actions (server, interaction, changes, {_COLUMNS})
         VALUES (:server, :interaction, :changes, :number, :channel, :member, :at, :state, :battle, :result)
         ON CONFLICT (interaction, server) DO NOTHING RETURNING number""",

@@ -28,7 +28,7 @@ class Due(NamedTuple):
 async def load(session: Session, battle: int) -> Clock | None:
     """One that is damaged counts as missing, and so starts afresh."""
     sql = f"SELECT body, excused FROM clocks WHERE {_ONE}"
-    for row in await session.db.look_up(sql, server=session.server, battle=battle):
+    for row in await session.db.run_briefly(sql, server=session.server, battle=battle):
         try:
             clock = decode(Clock, row["body"])
         except ValueError:

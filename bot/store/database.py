@@ -158,13 +158,8 @@ class Database:
             session = None
             try:
                 async with self.engine.connect(write=write, wait=False) as db:
-                    revision, _ = loading.counters_in(
-                        await (
-                            db.run(_CLAIM, server=server)
-                            if write
-                            else db.look_up(loading.COUNTERS, server=server)
-                        )
-                    )
+                    counters = await db.run_briefly(_CLAIM if write else loading.COUNTERS, server=server)
+                    revision, _ = loading.counters_in(counters)
                     if loaded.world.revision != revision:
                         loaded = await loading.load(lambda: nullcontext(db), server)
                         # Not the one that this transaction has claimed, and may yet give up.

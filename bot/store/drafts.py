@@ -29,7 +29,7 @@ async def save(
     id = id or secrets.token_hex(6)
     await put(session, member, draft, id, life)
     # A lost post is not the member's doing, and has a limit of its own.
-    theirs = await session.db.run(
+    theirs = await session.db.run_briefly(
         """SELECT id, bytes FROM drafts WHERE server = :server AND member = :member AND kind <> 'unposted'
         ORDER BY saved DESC""",
         server=session.server,
@@ -69,7 +69,7 @@ async def put(session: Session, member: int, draft: Draft, id: str, life: int) -
 
 
 async def load(session: Session, member: int, kind: type[T], id: str) -> T:
-    rows = await session.db.run(
+    rows = await session.db.run_briefly(
         """SELECT member, body FROM drafts
         WHERE server = :server AND id = :id AND kind = :kind AND expires > :now""",
         server=session.server,
@@ -93,7 +93,7 @@ async def take(session: Session, member: int, kind: type[T], id: str) -> T:
 
 
 async def discard(session: Session, member: int, id: str) -> None:
-    await session.db.run(
+    await session.db.run_briefly(
         "DELETE FROM drafts WHERE server = :server AND id = :id AND member = :member",
         server=session.server,
         id=id,

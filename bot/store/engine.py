@@ -74,8 +74,8 @@ class Connection(Protocol):
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
         """It may not run, or fail, until the next ``run`` or the commit."""
 
-    async def look_up(self, sql: str, **values: object) -> Sequence[Row]:
-        """As ``run``, for one row by its key, which is too quick to be worth a thread."""
+    async def run_briefly(self, sql: str, **values: object) -> Sequence[Row]:
+        """As ``run``, for a few rows by their key, which is too quick to be worth a thread."""
 
 
 class Engine(Protocol):

@@ -51,14 +51,14 @@ async def load(connect: Connect, server: int) -> Loaded:
     """The connection and the event loop are given up between pages."""
     while True:
         async with connect() as db:
-            counters = counters_in(await db.look_up(COUNTERS, server=server))
+            counters = counters_in(await db.run_briefly(COUNTERS, server=server))
             rows = await db.run("SELECT member FROM erasures WHERE server = :server", server=server)
         loaded = Loaded(World((), *counters), frozenset(row["member"] for row in rows))
         if EVERYONE in loaded.erasing or await _fill(loaded, connect, server) == 1:
             break
         async with connect() as db:
             # Pages fit together only if no other process wrote between them.
-            if counters_in(await db.look_up(COUNTERS, server=server)) == counters:
+            if counters_in(await db.run_briefly(COUNTERS, server=server)) == counters:
                 break
     if loaded.damaged:
         await _do_without(loaded)

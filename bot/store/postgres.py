@@ -48,7 +48,7 @@ class _Connection:
         rows: Sequence[Row] = await self._connection.fetch(query, *(values[name] for name in names))
         return rows
 
-    look_up = run
+    run_briefly = run
 
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
         query, names = _numbered(sql)

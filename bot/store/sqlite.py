@@ -1,7 +1,7 @@
 """SQLite: one connection that writes and one that reads, each on a thread of its own behind a lock.
 
 Coroutines that share a connection unguarded lose updates. A trip to a thread costs more than most statements
-do, so those that return nothing wait, and make the trip with the next that does or with the commit.
+do, so brief ones make none, and those that return nothing wait for the next that does or for the commit.
 """
 
 import asyncio
@@ -50,11 +50,14 @@ class _Connection:
         waiting, self._waiting = self._waiting, []
 
         def job() -> T:
-            for sql, rows in waiting:
-                self._db.executemany(sql, rows)
+            self._run_all(waiting)
             return work(self._db)
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+
+    def _run_all(self, statements: list[tuple[str, Sequence[Row]]]) -> None:
+        for sql, rows in statements:
+            self._db.executemany(sql, rows)
 
     def begin(self, sql: str) -> None:
         """This never waits for a lock, so it needs no thread."""
@@ -72,9 +75,9 @@ class _Connection:
         if rows:
             self._waiting.append((sql, rows))
 
-    async def look_up(self, sql: str, **values: object) -> Sequence[Row]:
-        if self._waiting or self._db.in_transaction:
-            return await self.run(sql, **values)
+    async def run_briefly(self, sql: str, **values: object) -> Sequence[Row]:
+        waiting, self._waiting = self._waiting, []
+        self._run_all(waiting)
         return self._db.execute(sql, values).fetchall()
 
     async def roll_back(self) -> None:

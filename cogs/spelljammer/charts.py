@@ -50,7 +50,8 @@ def course_chart(path: str, spending: Spending | None) -> Picture:
     return canvas.picture("course", f"{title}. {summary}. Path: {course.path or 'stays put'}.")
 
 
-def reach_chart(mc: MC, sr: int, reach: Reach, course: Course | None = None) -> Picture:
+def reach_chart(mc: MC, sr: int, course: Course | None = None) -> Picture:
+    reach = Reach(mc, sr, ORIGIN)
     hexes, start = reach.hexes(), reach.start
     flown = [pose.hex for pose in start.trace(course.path if course else "")]
     camera = aim(Bounds.of(hexes + flown), WIDTH, _REACH_HEIGHT, closest=64)

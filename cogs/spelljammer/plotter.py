@@ -4,13 +4,12 @@ from functools import partial
 
 from discord import ButtonStyle
 
-from bot.draw.picture import Picture
+from bot.draw.picture import Drawing
 from bot.games.spelljammer import turning
 from bot.games.spelljammer.commands.move import Survey
 from bot.games.spelljammer.commands.plotter import BACK, CLEAR, Plotter
 from bot.games.spelljammer.reach import Reach
 from bot.rules.board import Trail
-from bot.rules.hexes import ORIGIN
 from bot.rules.text import escape
 from cogs.spelljammer.charts import reach_chart
 from cogs.spelljammer.words import net_change, path_words
@@ -24,14 +23,14 @@ from cogs.ui.words.events import encounters
 _STEPS = {"L": "↰ Left", "F": "↑ Forward", "R": "↱ Right"}
 
 
-def reach_picture(survey: Survey, path: str = "", target: int | None = None) -> Picture:
+def reach_picture(survey: Survey, path: str = "", target: int | None = None) -> Drawing:
     """Where a spelljammer can go, on the real map if it is on one."""
     mc, sr, ship = survey.mc, survey.sr, survey.ship
     if survey.battle is None or ship is None:
-        return reach_chart(mc, sr, Reach(mc, sr, ORIGIN), turning.plot_freely(mc, path) if path else None)
+        return partial(reach_chart, mc, sr, turning.plot_freely(mc, path) if path else None)
     start = ship.placed.pose
     reach, plan = tuple(Reach(mc, sr, start).hexes()), Trail(start, path) if path else None
-    return planning_map(survey.battle, ship, target, reach=reach, plan=plan)()
+    return planning_map(survey.battle, ship, target, reach=reach, plan=plan)
 
 
 def _text(plotter: Plotter) -> str:
@@ -88,5 +87,5 @@ def _(plotter: Plotter) -> Reply:
             Button(fly, Control.PLOT_FLY.id(draft), ButtonStyle.success, disabled=not plot.complete),
         ],
     ]
-    picture = partial(reach_picture, plotter.survey, plot.path, plotter.enemy)
+    picture = reach_picture(plotter.survey, plot.path, plotter.enemy)
     return Reply(_text(plotter), rows=rows, picture=picture)

@@ -1,7 +1,6 @@
 """Spelljammers: /turn and the step plotter."""
 
 import re
-from functools import partial
 from typing import Annotated
 
 from discord import ButtonStyle
@@ -63,7 +62,7 @@ class Turning(BaseCog):
         id = Control.PLOT.id(survey.mc, survey.sr, survey.ship.id if survey.ship else None)
         buttons = [Button("Plot a path", id, ButtonStyle.primary)] if survey.may_move else []
         hidden = survey.ship is not None and survey.ship.known.hidden
-        return Reply(text, hidden, [buttons], partial(reach_picture, survey))
+        return Reply(text, hidden, [buttons], reach_picture(survey))
 
     @pressed(Control.PLOT)
     async def plot(self, caller: Caller, mc: MC, sr: int, ship: int | None) -> Reply:

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from bot.draw.picture import Drawing
 from bot.games.spelljammer.flying import Turned
 from bot.games.spelljammer.turning import Course
 from bot.rules.hexes import CENTRE, ORIGIN, Facing, Pose, arcs
 from bot.rules.text import counted
 from cogs.spelljammer.charts import course_chart
-from cogs.ui.posts import Drawing, off_the_map
+from cogs.ui.posts import off_the_map
 from cogs.ui.words.checks import OVERRIDE, pose_words, small, who
 from cogs.ui.words.events import game_lines
 

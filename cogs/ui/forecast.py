@@ -1,6 +1,7 @@
 """A forecast's reply, and its chart: each team's wins, then each ship's chance of being lost."""
 
 import math
+from functools import partial
 
 from bot.core.navigation.forecasting import Forecast, ShipOdds
 from bot.draw.canvas import WIDTH, Canvas, Label
@@ -19,7 +20,7 @@ _NAMED = 24
 
 
 def forecast_reply(forecast: Forecast) -> Reply:
-    return Reply(words.text(forecast), private=True, picture=lambda: chart(forecast))
+    return Reply(words.text(forecast), private=True, picture=partial(chart, forecast))
 
 
 def _bar(canvas: Canvas, left: int, right: int, top: int, height: int, share: float, colour: Colour) -> None:

@@ -1,13 +1,13 @@
-"""Slow work (pictures and files) runs in threads, one job at a time for each user."""
+"""Slow work (pictures and files) runs away from the event loop, one job at a time for each user."""
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from bot.draw.picture import Drawing, Picture
 from bot.rules.errors import Refusal
 
 T = TypeVar("T")
@@ -15,12 +15,16 @@ T = TypeVar("T")
 QUEUE = 4
 #: Jobs that read a whole history, under way at once for all users together.
 LONG_JOBS = 2
-# One can encode while the other paints. More would only take the GIL from the loop and the database.
-_EASELS = ThreadPoolExecutor(2, "draw")
+
+
+async def in_a_thread(drawing: Drawing, is_slow: bool) -> Picture:
+    return await asyncio.to_thread(drawing)
 
 
 class JobQueue:
     def __init__(self) -> None:
+        #: The service puts its ``Painter`` here. The simulator has no load to spread.
+        self.paint: Callable[[Drawing, bool], Awaitable[Picture]] = in_a_thread
         self._jobs: Counter[int] = Counter()
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._long_jobs = asyncio.Semaphore(LONG_JOBS)
@@ -48,7 +52,9 @@ class JobQueue:
         async with self.turn(user):
             return await asyncio.to_thread(job)
 
-    async def draw(self, user: int, job: Callable[[], T]) -> T:
-        """For a picture that takes milliseconds, which must not queue behind a file or a replay."""
+    async def draw(self, user: int, picture: Drawing | Picture) -> Picture:
+        """For one that takes milliseconds, which must not queue behind a file or a replay."""
+        if isinstance(picture, Picture):
+            return picture
         async with self.turn(user):
-            return await asyncio.get_running_loop().run_in_executor(_EASELS, job)
+            return await self.paint(picture, False)

@@ -1,14 +1,15 @@
 """A battle as a scene to draw."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, overload
 
 from bot.core.battle.replaying import Replay
 from bot.core.battle.viewing import Focus
 from bot.core.kernel.views import BattleView, ShipView
 from bot.draw.battlemap import battle_map
-from bot.draw.picture import Picture
+from bot.draw.picture import Drawing
 from bot.draw.scene import Piece, Scene, Shot, Status
 from bot.state.volleys import Volley
 
@@ -70,17 +71,15 @@ def map_of(
     moved: Container[int] = (),
     fired: Iterable[Volley] = (),
     **overlays: Any,
-) -> Callable[[], Picture]:
-    return lambda: battle_map(replace(scene_of(battle, focus, moved, fired), **overlays))
+) -> Drawing:
+    return partial(battle_map, replace(scene_of(battle, focus, moved, fired), **overlays))
 
 
-def focused_map(battle: BattleView, focus: Focus) -> Callable[[], Picture]:
+def focused_map(battle: BattleView, focus: Focus) -> Drawing:
     return map_of(battle, focus.ships, spots=focus.hexes, areas=focus.terrain, everything=focus.everything)
 
 
-def planning_map(
-    battle: BattleView, ship: ShipView, target: int | None, **overlays: Any
-) -> Callable[[], Picture]:
+def planning_map(battle: BattleView, ship: ShipView, target: int | None, **overlays: Any) -> Drawing:
     """For a panel: its ship is the one to move, and its target is in the frame."""
     focus = [ship, *(other for other in battle.ships if other.id == target)]
     return map_of(battle._replace(awaited=(ship,)), focus, **overlays)

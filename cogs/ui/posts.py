@@ -1,6 +1,6 @@
 """An outcome as a public post: its words, its picture and the buttons for what comes next."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import singledispatch
 
@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from bot.core.kernel.outcome import Outcome, lacks_figures
 from bot.core.kernel.views import BattleView
-from bot.draw.picture import Picture
+from bot.draw.picture import Drawing
 from bot.draw.scene import Mark
 from bot.rules.board import Trail
 from bot.state import events as e
@@ -21,7 +21,6 @@ from cogs.ui.words.battle import crew_awaited, whose_turn
 from cogs.ui.words.checks import bold
 from cogs.ui.words.events import is_long, tell, tell_briefly
 
-Drawing = Callable[[], Picture]
 _SUMS = (e.Damaged, e.Attacked)
 _DONE_TO_IT = (e.Damaged, e.Repaired, e.ConditionMoved, e.Edited, e.Altered, e.EffectEnded)
 

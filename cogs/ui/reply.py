@@ -1,11 +1,11 @@
 """What a cog returns: a message or a form, as plain values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.draw.picture import Picture
+from bot.draw.picture import Drawing, Picture
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,7 @@ class Reply:
     text: str
     private: bool = False
     rows: Sequence[Row] = ()
-    #: Called in a thread, once the action is saved.
-    picture: Callable[[], Picture] | None = None
+    picture: Drawing | Picture | None = None
     file: tuple[str, bytes] | None = None
     pings: Sequence[int] = ()
     #: Whether this takes the place of the message whose button was pressed.

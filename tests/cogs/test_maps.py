@@ -7,7 +7,6 @@ from PIL import Image
 
 from bot.rules import limits
 from bot.store import copying
-from cogs.ui import maps
 from tests.benchmarks import a_round
 from tests.cogs.wandering import run
 from tests.support import picture
@@ -16,10 +15,15 @@ MAGENTA = (255, 0, 255)
 
 
 @pytest.fixture
-def scenes(monkeypatch):
-    """Each scene that is drawn as a map."""
-    drawn, draw = [], maps.battle_map
-    monkeypatch.setattr(maps, "battle_map", lambda scene: drawn.append(scene) or draw(scene))
+def scenes(sim):
+    """Each scene that is drawn as a map from now on."""
+    drawn, paint = [], sim.bot.responder.jobs.paint
+
+    def note_and_paint(drawing, is_slow):
+        drawn.extend(drawing.args[0] if is_slow else drawing.args)
+        return paint(drawing, is_slow)
+
+    sim.bot.responder.jobs.paint = note_and_paint
     return drawn
 
 
@@ -121,16 +125,14 @@ async def test_the_log_and_its_export_number_entries_from_1(sim, notice):
     ]
 
 
-async def test_the_replay_shows_shots_losses_and_terrain_in_their_rounds(sim, notice, dice, monkeypatch):
-    frames = []
-    monkeypatch.setattr(
-        "cogs.battle.replay", lambda scenes: frames.extend(scenes) or maps.battle_map(frames[0])
-    )
+async def test_the_replay_shows_shots_losses_and_terrain_in_their_rounds(sim, notice, dice, scenes):
     dice.load(19, *[10] * 6)
     ended = await run(sim, ("Ana", "/attack T1"), ("Ana", "/battle next"))
     await sim.press("GM", ended, "Autopilot all")
     await run(sim, ("GM", "/battle terrain nebula hex:5252"), ("GM", "/ship edit ship:Wasp hidden:True"))
+    scenes.clear()
     await run(sim, ("Ana", "/battle replay"))
+    frames = scenes
     assert [(frame.round, len(frame.terrain)) for frame in frames] == [(1, 1)] * 4 + [(2, 2)]
     (shot,) = frames[1].shots
     assert (shot.shooter, shot.target, shot.damage) == ("WA", "T1", 120)

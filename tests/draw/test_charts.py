@@ -8,10 +8,8 @@ from bot.draw.faces import faces_chart
 from bot.draw.picture import check_font
 from bot.games.saga.maneuvers import Maneuver, published_table
 from bot.games.spelljammer.flying import Spending
-from bot.games.spelljammer.reach import Reach
 from bot.games.spelljammer.turning import MC, Course, plot, plot_freely
 from bot.rules.checks import Odds, odds
-from bot.rules.hexes import ORIGIN
 from cogs.saga.odds_chart import odds_chart
 from cogs.spelljammer.charts import course_chart, reach_chart
 from tests.draw import reading
@@ -144,7 +142,7 @@ def test_any_course_draws(path):
 
 def test_reach_shows_each_hex_with_its_facings():
     # MC F at SR 2 can only fly straight, and then turn its free face.
-    panel = opened(reach_chart(MC.F, 2, Reach(MC.F, 2, ORIGIN)), (0, 96, 800, 796))
+    panel = opened(reach_chart(MC.F, 2), (0, 96, 800, 796))
     for centre in ((400, 350), (400, 222)):
         lit = [near(panel, toward(centre, 60 * side, 34), GREEN) for side in range(6)]
         assert lit == [True, True, False, False, False, True]
@@ -154,6 +152,5 @@ def test_reach_shows_each_hex_with_its_facings():
 @pytest.mark.parametrize("mc", MC)
 @pytest.mark.parametrize("sr", [0, 7, 30])
 def test_the_plotted_path_is_drawn_over_any_reach(mc, sr):
-    reach = Reach(mc, sr, ORIGIN)
-    assert count(opened(reach_chart(mc, sr, reach)), BLUE) == 0
-    assert count(opened(reach_chart(mc, sr, reach, Course("R", (0,)))), BLUE) > 10
+    assert count(opened(reach_chart(mc, sr)), BLUE) == 0
+    assert count(opened(reach_chart(mc, sr, Course("R", (0,)))), BLUE) > 10
