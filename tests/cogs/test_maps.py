@@ -124,7 +124,7 @@ async def test_the_log_and_its_export_number_entries_from_1(sim, notice):
 async def test_the_replay_shows_shots_losses_and_terrain_in_their_rounds(sim, notice, dice, monkeypatch):
     frames = []
     monkeypatch.setattr(
-        "cogs.battle.replay", lambda scenes: frames.extend(scenes) or maps.battle_map(frames[0])
+        "cogs.battle.reporting.replay", lambda scenes: frames.extend(scenes) or maps.battle_map(frames[0])
     )
     dice.load(19, *[10] * 6)
     ended = await run(sim, ("Ana", "/attack T1"), ("Ana", "/battle next"))

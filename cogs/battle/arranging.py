@@ -1,0 +1,141 @@
+"""Setting up a battle: its ships, reserves, terrain and backdrop."""
+
+import discord
+
+from bot.core.battle import (
+    backdrop,
+    deploying,
+    lifecycle,
+    reserving,
+    terrain,
+)
+from bot.core.battle.deploying import Placing
+from bot.core.kernel.caller import Caller
+from bot.draw.art import MOST_BYTES, stored_backdrop
+from bot.games import catalog
+from bot.rules.board import Density, TerrainKind
+from bot.rules.figures import Value
+from cogs.battle.group import BATTLE
+from cogs.ui import entrances
+from cogs.ui import options as o
+from cogs.ui.base import BaseCog, slash
+from cogs.ui.maps import map_of
+from cogs.ui.posts import post
+from cogs.ui.reply import Reply
+from cogs.ui.words.checks import bold
+
+_NPC_FIGURES = {name: figure for name, figure in catalog.ship_figures().items() if figure.for_npcs}
+
+
+class Arranging(BaseCog):
+    @slash(
+        "Start a battle here, as its GM",
+        BATTLE,
+        name="What to call it",
+        order="initiative, or free for play by post",
+    )
+    async def start(self, caller: Caller, name: str | None = None, order: o.Order = "initiative") -> Reply:
+        return post(await self.core.write(caller, lifecycle.start, name, order == "free"))
+
+    @slash(
+        "Bring a ship into the battle",
+        BATTLE,
+        private=(*_NPC_FIGURES, "reserve", "round", "copy"),
+        figures=_NPC_FIGURES.values(),
+        ship="A roster ship, a template, or a new name with mc and sr",
+        count="How many numbered NPCs to make",
+        speed="Its speed as it arrives",
+        initiative="GM only: its initiative, in place of a roll",
+        hidden="Whether an NPC's figures are hidden; they are unless you say False",
+        reserve="GM only: keep it off the map, and secret, until /battle reveal",
+        round="GM only: keep it in reserve until this round starts",
+        copy="GM only: add an NPC copy of a roster ship, with its pilot's figures",
+    )
+    async def add(
+        self,
+        caller: Caller,
+        ship: o.Entrant,
+        team: o.Team | None = None,
+        count: int = 1,
+        hex: str | None = None,
+        facing: o.FacingName | None = None,
+        speed: int | None = None,
+        initiative: int | None = None,
+        hidden: bool | None = None,
+        reserve: bool | None = None,
+        round: int | None = None,
+        copy: bool = False,
+        **figures: Value,
+    ) -> Reply:
+        placing = Placing(team, hex, o.facing_of(facing), initiative)
+        made = count, speed, figures, hidden
+        added = await self.core.write(
+            caller, deploying.add, ship, placing, *made, copy=copy, reserve=reserve, round=round
+        )
+        return await entrances.answer(self.core, caller, added, bool(figures))
+
+    @slash("Bring in a reserve, with those added together", BATTLE, private=True, ship="Which reserve")
+    async def reveal(self, caller: Caller, ship: entrances.ReserveName) -> Reply:
+        outcome = await self.core.write(caller, reserving.reveal, ship)
+        return Reply("Revealed.", private=True, then=post(outcome))
+
+    @slash("List your reserves in private, and reveal or withdraw one", BATTLE, private=True)
+    async def reserves(self, caller: Caller) -> Reply:
+        return entrances.reserve_list(await self.core.read(caller, reserving.listing, 0))
+
+    @slash("Put a ship somewhere else", BATTLE, ship="Which ship", initiative="GM only: its new initiative")
+    async def place(
+        self,
+        caller: Caller,
+        ship: o.MapShip,
+        hex: str | None = None,
+        facing: o.FacingName | None = None,
+        team: o.Team | None = None,
+        initiative: int | None = None,
+    ) -> Reply:
+        placing = Placing(team, hex, o.facing_of(facing), initiative)
+        return post(await self.core.write(caller, deploying.place, ship, placing))
+
+    @slash(
+        "Add or clear terrain",
+        BATTLE,
+        call="terrain",
+        kind="asteroids, planet, nebula, marker, or clear",
+        radius="How many hexes it spreads from the centre",
+        label="A name to show on the map",
+        density="For asteroids: how hard the Pilot check is; with none, there is no check",
+    )
+    async def set_terrain(
+        self,
+        caller: Caller,
+        kind: o.TerrainName,
+        hex: str,
+        radius: int = 0,
+        label: str | None = None,
+        density: o.DensityName | None = None,
+    ) -> Reply:
+        piece = None if kind == "clear" else TerrainKind(kind)
+        return post(
+            await self.core.write(
+                caller, terrain.change, piece, hex, radius, label, Density(density) if density else None
+            )
+        )
+
+    @slash(
+        "Replace the stars with a picture",
+        BATTLE,
+        call="backdrop",
+        image="A PNG, JPEG, WebP or GIF of up to 10 MB",
+    )
+    async def set_backdrop(self, caller: Caller, image: discord.Attachment) -> Reply:
+        await self.core.read(caller, backdrop.may_change)
+        data = await self.upload(caller, image, MOST_BYTES)
+        picture = await self.jobs.run(caller.user, lambda: stored_backdrop(data))
+        shown = await self.core.write(caller, backdrop.change, picture)
+        text = f"{bold(shown.name)} has a new backdrop.\n-# `/battle clear_backdrop` brings back the stars."
+        return Reply(text, picture=map_of(shown))
+
+    @slash("Bring back the stars", BATTLE)
+    async def clear_backdrop(self, caller: Caller) -> Reply:
+        shown = await self.core.write(caller, backdrop.clear)
+        return Reply(f"{bold(shown.name)} is under the stars again.", picture=map_of(shown))

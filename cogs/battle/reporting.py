@@ -1,0 +1,122 @@
+"""A battle's status, log and replay."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.core.battle import (
+    history,
+    replaying,
+    viewing,
+)
+from bot.core.kernel.caller import Caller
+from bot.core.kernel.views import BattleView
+from bot.draw.replay import replay
+from bot.rules import limits
+from bot.rules.errors import Refusal
+from cogs.battle.group import BATTLE
+from cogs.ui.base import BaseCog, pressed, slash
+from cogs.ui.controls import Control, pager, turn_buttons
+from cogs.ui.maps import Frames
+from cogs.ui.message import chunks, length
+from cogs.ui.reply import Button, Reply
+from cogs.ui.words import battle as words
+from cogs.ui.words.checks import bold
+
+_PAGE_ROOM = 1500
+
+
+class Reporting(BaseCog):
+    @slash(
+        "The round, the order and every ship, as text", BATTLE, export="Also send it to you as battle.json"
+    )
+    async def status(self, caller: Caller, export: bool = False) -> Reply:
+        shown = await self.core.read(caller, viewing.status, export)
+        reply = _status(shown, 0, private=export)
+        return replace(reply, file=("battle.json", words.status_json(shown))) if export else reply
+
+    @pressed(Control.STATUS)
+    async def status_page(self, caller: Caller, page: int, private: bool) -> Reply:
+        return replace(
+            _status(await self.core.read(caller, viewing.status, private), page, private), replaces=True
+        )
+
+    @pressed(Control.HIDDEN_STATUS)
+    async def hidden_status(self, caller: Caller) -> Reply:
+        return _status(await self.core.read(caller, viewing.status, True), 0, private=True)
+
+    @slash(
+        "Page through the fight, undone rolls included",
+        BATTLE,
+        private=True,
+        export="Send the whole log as a file",
+    )
+    async def log(self, caller: Caller, export: bool = False, back: int = 0) -> Reply:
+        page = await self.core.read(caller, history.newest_page, back)
+        return await self.log_export(caller, page.battle) if export else _log(page)
+
+    @pressed(Control.LOG)
+    async def log_page(self, caller: Caller, battle: int, start: int, older: bool) -> Reply:
+        page = await self.core.read(caller, history.page, battle, start, older)
+        return replace(_log(page, older), replaces=True)
+
+    @pressed(Control.LOG_EXPORT)
+    async def log_export(self, caller: Caller, battle: int, after: int | None = None) -> Reply:
+        """``after`` is the last entry of the part before, if the log is too long for one file."""
+        data = bytearray()
+        async with self.jobs.long_turn(caller.user):
+            async for stretch in history.whole_log(self.core, caller, battle, after or 0):
+                data += words.log_text(stretch.entries).encode()
+                if len(data) >= limits.LOG_BYTES:
+                    break
+        text, buttons = f"The log of {bold(stretch.name)}", []
+        if after:
+            text += f", after entry {after}"
+        if stretch.has_newer:
+            last = stretch.entries[-1].number
+            text += f", up to entry {last}. It is too long for one file"
+            buttons.append(Button("Next part", Control.LOG_EXPORT.id(battle, last)))
+        name = f"battle-log-after-{after}.txt" if after else "battle-log.txt"
+        return Reply(f"{text}.", True, [buttons], file=(name, f"{stretch.name}\n".encode() + data))
+
+    @slash("An animation of the fight so far", BATTLE, call="replay")
+    async def show_replay(self, caller: Caller, back: int = 0) -> Reply:
+        async with self.jobs.long_turn(caller.user):
+            positions = await replaying.replay_of(self.core, caller, back)
+            if len(positions) < 2:
+                raise Refusal("Nothing has moved yet, so there is nothing to replay. /map shows the battle.")
+            animation = await asyncio.to_thread(replay, Frames(positions))
+        return Reply(f"🎞️ {bold(positions.name)}, move by move.", picture=lambda: animation)
+
+
+def _status(battle: BattleView, page: int, private: bool) -> Reply:
+    pages = chunks("\n".join(words.status_lines(battle)), _PAGE_ROOM)
+    page = min(page, len(pages) - 1)
+    order = "free order" if battle.free else "initiative order"
+    which = f" · page {page + 1} of {len(pages)}" if len(pages) > 1 else ""
+    text = f"⚔️ {bold(battle.name)} · {order}{which}\n{words.whose_turn(battle)}\n{pages[page]}"
+    buttons = pager(Control.STATUS, page, page + 1 < len(pages), private)
+    if not private and any(ship.figures is None for ship in battle.ships):
+        buttons.append(Button("With my hidden ships' figures", Control.HIDDEN_STATUS.id()))
+    return Reply(text, private, [buttons, turn_buttons(battle)])
+
+
+def _log(page: history.LogPage, older: bool = True) -> Reply:
+    """As many entries as fit one message, from the end that the reader came from."""
+    entries: list[tuple[int, str]] = []
+    room = _PAGE_ROOM
+    for entry in reversed(page.entries) if older else page.entries:
+        line = words.log_line(entry)
+        room -= length(line)
+        if entries and room < 0:
+            break
+        entries.append((entry.number, line))
+    entries.sort()
+    cut = len(entries) < len(page.entries)
+    battle, numbers = page.battle, [number for number, _ in entries] or [0]
+    earlier, later = page.has_older or (cut and older), page.has_newer or (cut and not older)
+    buttons = [
+        Button("◀ Earlier", Control.LOG.id(battle, numbers[0], True), disabled=not earlier),
+        Button("Later ▶", Control.LOG.id(battle, numbers[-1], False), disabled=not later),
+        Button("Export", Control.LOG_EXPORT.id(battle)),
+    ]
+    return Reply("\n".join((f"📜 {bold(page.name)}", *(line for _, line in entries))), True, [buttons])

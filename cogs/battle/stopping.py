@@ -1,0 +1,85 @@
+"""Ending a battle, in its own channel or from the list of them."""
+
+from enum import auto
+
+from bot.core.battle import (
+    lifecycle,
+)
+from bot.core.kernel.caller import Caller
+from bot.core.kernel.views import BattleView
+from bot.rules.text import counted
+from bot.state.events import BattleEnded
+from cogs.battle.group import BATTLE
+from cogs.ui.base import BaseCog, pressed, slash
+from cogs.ui.controls import Control, Controls, confirm, page_note, pager
+from cogs.ui.maps import map_of
+from cogs.ui.reply import Item, Menu, Reply
+from cogs.ui.words import battle as words
+from cogs.ui.words.checks import bold
+from cogs.ui.words.events import tell
+
+
+class BattleControl(Controls):
+    BATTLES = auto()
+    BATTLE_TO_END = auto()
+    END_LISTED_BATTLE = auto()
+
+
+class Stopping(BaseCog):
+    @slash("End the battle; it asks first", BATTLE, private=True)
+    async def end(self, caller: Caller) -> Reply:
+        return await self.end_offered(caller)
+
+    @pressed(Control.ASK_TO_END)
+    async def end_offered(self, caller: Caller) -> Reply:
+        return _ask_to_end(await self.core.read(caller, lifecycle.ask_to_end), Control.END_BATTLE)
+
+    @pressed(Control.END_BATTLE)
+    async def end_confirmed(self, caller: Caller, battle: int) -> Reply:
+        shown = await self.core.write(caller, lifecycle.end, battle)
+        lines = (*tell([BattleEnded(shown.name, shown.round)]), *words.summary_lines(shown))
+        text = "\n".join((*lines, "-# `/battle log` and `/battle replay` still show it."))
+        return Reply(
+            "The battle is over.", private=True, replaces=True, then=Reply(text, picture=map_of(shown))
+        )
+
+    @slash("List the battles that you run, and end one from any channel", BATTLE, call="list", private=True)
+    async def list_battles(self, caller: Caller) -> Reply:
+        return await self.battles_page(caller, 0)
+
+    @pressed(BattleControl.BATTLES)
+    async def battles_page(self, caller: Caller, number: int) -> Reply:
+        page = await self.core.read(caller, lifecycle.listing, number)
+        lines = list(map(_listed, page.items)) or ["None. `/battle start` starts one."]
+        items = [Item(each.name, str(each.id), _progress(each)) for each in page.items]
+        menu = [Menu("End a battle…", BattleControl.BATTLE_TO_END.id(), items)] if items else []
+        text = "\n".join((f"**Battles that you run**{page_note(page)}", *lines))
+        return Reply(text, True, [menu, pager(BattleControl.BATTLES, number, page.has_more)], replaces=True)
+
+    @pressed(BattleControl.BATTLE_TO_END)
+    async def chosen_to_end(self, caller: Caller, battle: str) -> Reply:
+        shown = await self.core.read(caller, lifecycle.ask_to_end, int(battle))
+        return _ask_to_end(shown, BattleControl.END_LISTED_BATTLE)
+
+    @pressed(BattleControl.END_LISTED_BATTLE)
+    async def end_listed(self, caller: Caller, battle: int) -> Reply:
+        """Nothing is posted, since this channel may be open to members who cannot see the battle's."""
+        shown = await self.core.write(caller, lifecycle.end, battle)
+        text = f"{bold(shown.name)} is over. `/undo` in its channel brings it back."
+        return Reply(text, private=True, replaces=True)
+
+
+def _ask_to_end(battle: BattleView, control: Controls) -> Reply:
+    npcs = sum(ship.npc for ship in battle.ships)
+    text = f"End {bold(battle.name)}? Roster ships keep their damage, and the log is kept."
+    text += f" {counted(npcs, 'NPC ship')} will be gone." if npcs else ""
+    return Reply(text, private=True, rows=[confirm("End battle", control.id(battle.id))])
+
+
+def _progress(battle: lifecycle.UnderWay) -> str:
+    return f"{counted(battle.ships, 'ship')}, {f'round {battle.round}' if battle.round else 'not begun'}"
+
+
+def _listed(battle: lifecycle.UnderWay) -> str:
+    starter = f" · <@{battle.gm}>" if battle.gm else ""
+    return f"{bold(battle.name)} · <#{battle.channel}> · {_progress(battle)}{starter}"
