@@ -31,8 +31,8 @@ class _Worker:
     async def draw(self, drawing: Drawing, is_slow: bool) -> Picture | str:
         number = next(self._numbers)
         self._jobs.write(message(number, is_slow, drawing))
-        answer = self._waiting[number] = asyncio.get_running_loop().create_future()
-        return await answer
+        self._waiting[number] = asyncio.get_running_loop().create_future()
+        return await self._waiting[number]
 
     async def _read(self) -> None:
         try:

@@ -1,7 +1,8 @@
 """A whole fight as an animated GIF."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from PIL import GifImagePlugin, Image, ImageChops
 
@@ -13,7 +14,8 @@ from bot.draw.picture import ALT_LENGTH, Picture
 from bot.draw.scene import Scene
 from bot.rules.text import clip, counted, one_line
 
-_MOST_FRAMES, _FRAMES_FOR_A_BIG_FIGHT = 120, 80
+#: A big fight has more to take in at each frame, so it has as many as fit ``_AIM_MS`` unhurried.
+_MOST_FRAMES, _FRAMES_FOR_A_BIG_FIGHT = 120, 50
 #: In a fight of up to so many scenes, the shots of those left out are shown in the next one kept.
 _MOST_READ = 3 * _MOST_FRAMES
 _FRAME_MS, _SHORTEST_FRAME_MS, _LAST_FRAME_MS = 900, 400, 3000
@@ -27,17 +29,25 @@ _UNCHANGED = 255
 _SAME = [255] + [0] * 255
 
 
+def storyboard(scenes: Sequence[Scene]) -> list[Scene]:
+    """The scenes that become frames. Of a long fight, no others are read."""
+    kept = _spread(scenes, _MOST_FRAMES if _is_small(islice(scenes, 1)) else _FRAMES_FOR_A_BIG_FIGHT)
+    return kept if _is_small(kept) else _spread(kept, _FRAMES_FOR_A_BIG_FIGHT)
+
+
+def _is_small(scenes: Iterable[Scene]) -> bool:
+    return all(len(scene.live) <= BIG_FIGHT for scene in scenes)
+
+
 def replay(scenes: Sequence[Scene], max_bytes: int | None = None) -> Picture:
     """Frames are thinned to fit; if even the last alone is too large, it is shrunk.
 
     The limit is 2 MB unless given, or 8 MB for more than 12 ships. Raises ValueError if it is less than
     the smallest GIF, about a kilobyte.
     """
-    kept = _spread(scenes, _MOST_FRAMES) or [Scene("", (), ())]
+    kept = storyboard(scenes) or [Scene("", (), ())]
     ships = max(len(scene.live) for scene in kept)
     big = ships > BIG_FIGHT
-    if big and len(kept) > _FRAMES_FOR_A_BIG_FIGHT:
-        kept = _spread(kept, _FRAMES_FOR_A_BIG_FIGHT)
     # A strip whose ships come and go would flicker, so it lists them all or only the two in the action.
     page = Page.of(ships)._replace(rows=1 if big else (ships + 1) // 2)
     if max_bytes is None:

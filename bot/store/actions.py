@@ -1,15 +1,18 @@
 """The record of what was done: events for the log, and changes for undo and replay."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from enum import IntEnum
+from typing import NamedTuple
 
-from bot.state.events import AnyEvent
+from pydantic_core import from_json
+
+from bot.state import events
+from bot.state.events import AnyEvent, Attacked
 from bot.state.records import KINDS, Ship, Undoable
 from bot.state.world import Key
 from bot.store import patches
-from bot.store.codec import decode_events, encode, to_plain
+from bot.store.codec import StoredEvent, decode_events, encode, events_from, to_plain
 from bot.store.database import Session
 from bot.store.engine import AlreadyDone, Row, reading
 from bot.store.patches import Edit, Plain
@@ -73,9 +76,33 @@ class Action:
         with reading(f"Action {self.number}"):
             return decode_events(self.result)
 
+    def parts(self, size: int) -> list["Part"]:
+        """Its events, cut at the first move or shot after every so many. None is decoded yet."""
+        cut: list[list[StoredEvent]] = [[]]
+        with reading(f"Action {self.number}"):
+            for tag, body in from_json(self.result):
+                kind = events.KINDS[tag]
+                if len(cut[-1]) >= size and (kind.is_move or kind is Attacked):
+                    cut.append([])
+                cut[-1].append((tag, body))
+        return [Part(self, place, stored) for place, stored in enumerate(cut)]
+
     def read_changes(self) -> list[Change]:
         with reading(f"Action {self.number}"):
-            return [Change(*stored) for stored in json.loads(self.changes or "[]")]
+            return [Change(*stored) for stored in from_json(self.changes or "[]")]
+
+
+class Part(NamedTuple):
+    """A run of one action's events."""
+
+    action: Action
+    #: Among the action's parts, from 0.
+    place: int
+    stored: list[StoredEvent]
+
+    def read_events(self) -> tuple[AnyEvent, ...]:
+        with reading(f"Action {self.action.number}"):
+            return events_from(self.stored)
 
 
 _SEARCHED = 500

@@ -1,17 +1,18 @@
 """Values to JSON and back. Encoding goes by what a value is, so a game's own parts need no schema here."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import from_json, to_json, to_jsonable_python
 
 from bot.state import events
 from bot.state.events import AnyEvent
 
 T = TypeVar("T")
+#: Its tag, and its fields as plain values.
+StoredEvent = tuple[str, Any]
 
 
 @cache
@@ -41,7 +42,7 @@ def to_plain(value: object) -> Any:
 
 def from_plain(kind: type[T], plain: Any) -> T:
     adapter: TypeAdapter[T] = _adapter(kind)  # type: ignore[arg-type]
-    return adapter.validate_python(plain)
+    return cast(T, adapter.validator.validate_python(plain))
 
 
 def encode_events(told: Sequence[AnyEvent]) -> str:
@@ -49,4 +50,8 @@ def encode_events(told: Sequence[AnyEvent]) -> str:
 
 
 def decode_events(text: str) -> tuple[AnyEvent, ...]:
-    return tuple(cast("AnyEvent", from_plain(events.KINDS[tag], body)) for tag, body in json.loads(text))
+    return events_from(from_json(text))
+
+
+def events_from(stored: Iterable[StoredEvent]) -> tuple[AnyEvent, ...]:
+    return tuple([cast("AnyEvent", from_plain(events.KINDS[tag], body)) for tag, body in stored])

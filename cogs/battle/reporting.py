@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 from bot.core.battle import (
     history,
@@ -10,7 +11,7 @@ from bot.core.battle import (
 )
 from bot.core.kernel.caller import Caller
 from bot.core.kernel.views import BattleView
-from bot.draw.replay import replay
+from bot.draw.replay import replay, storyboard
 from bot.rules import limits
 from bot.rules.errors import Refusal
 from cogs.battle.group import BATTLE
@@ -55,8 +56,8 @@ class Reporting(BaseCog):
         return await self.log_export(caller, page.battle) if export else _log(page)
 
     @pressed(Control.LOG)
-    async def log_page(self, caller: Caller, battle: int, start: int, older: bool) -> Reply:
-        page = await self.core.read(caller, history.page, battle, start, older)
+    async def log_page(self, caller: Caller, battle: int, start: int, older: bool, part: int | None) -> Reply:
+        page = await self.core.read(caller, history.page, battle, start, older, part)
         return replace(_log(page, older), replaces=True)
 
     @pressed(Control.LOG_EXPORT)
@@ -84,8 +85,9 @@ class Reporting(BaseCog):
             positions = await replaying.replay_of(self.core, caller, back)
             if len(positions) < 2:
                 raise Refusal("Nothing has moved yet, so there is nothing to replay. /map shows the battle.")
-            animation = await asyncio.to_thread(replay, Frames(positions))
-        return Reply(f"🎞️ {bold(positions.name)}, move by move.", picture=lambda: animation)
+            scenes = await asyncio.to_thread(storyboard, Frames(positions))
+            animation = await self.jobs.paint(partial(replay, scenes), True)
+        return Reply(f"🎞️ {bold(positions.name)}, move by move.", picture=animation)
 
 
 def _status(battle: BattleView, page: int, private: bool) -> Reply:
@@ -102,21 +104,25 @@ def _status(battle: BattleView, page: int, private: bool) -> Reply:
 
 def _log(page: history.LogPage, older: bool = True) -> Reply:
     """As many entries as fit one message, from the end that the reader came from."""
-    entries: list[tuple[int, str]] = []
-    room = _PAGE_ROOM
+    entries: list[history.Entry] = []
+    lines, room = [], _PAGE_ROOM
     for entry in reversed(page.entries) if older else page.entries:
         line = words.log_line(entry)
-        room -= length(line)
+        room -= length(line) + 1
         if entries and room < 0:
             break
-        entries.append((entry.number, line))
-    entries.sort()
+        entries.append(entry)
+        lines.append(line)
+    if older:
+        entries, lines = entries[::-1], lines[::-1]
     cut = len(entries) < len(page.entries)
-    battle, numbers = page.battle, [number for number, _ in entries] or [0]
     earlier, later = page.has_older or (cut and older), page.has_newer or (cut and not older)
+    (first, first_part), (last, last_part) = (
+        (entries[end].number, entries[end].part) if entries else (0, 0) for end in (0, -1)
+    )
     buttons = [
-        Button("◀ Earlier", Control.LOG.id(battle, numbers[0], True), disabled=not earlier),
-        Button("Later ▶", Control.LOG.id(battle, numbers[-1], False), disabled=not later),
-        Button("Export", Control.LOG_EXPORT.id(battle)),
+        Button("◀ Earlier", Control.LOG.id(page.battle, first, True, first_part), disabled=not earlier),
+        Button("Later ▶", Control.LOG.id(page.battle, last, False, last_part), disabled=not later),
+        Button("Export", Control.LOG_EXPORT.id(page.battle)),
     ]
-    return Reply("\n".join((f"📜 {bold(page.name)}", *(line for _, line in entries))), True, [buttons])
+    return Reply("\n".join((f"📜 {bold(page.name)}", *lines)), True, [buttons])

@@ -16,6 +16,9 @@ from tests.benchmarks.tour import Tour
 from tests.loopback import Loopback, server_id
 
 FLOOR = Path(__file__).parents[1] / "loopback" / "empty_bot.py"
+ON_THE_GATEWAY = 200
+#: Bits a second, for the time to the last byte.
+UPLINK = 10_000_000
 
 
 def medians(tour):
@@ -34,16 +37,9 @@ async def floor(folder, chance):
 
 async def go_round(discord, chance, rounds):
     tour = Tour(discord, chance)
+    parts = (tour.flying, tour.dice, tour.roster, tour.server, tour.setting_up, tour.crew, tour.fighting)
     for number in range(rounds):
-        for part in (
-            tour.flying,
-            tour.dice,
-            tour.roster,
-            tour.server,
-            tour.setting_up,
-            tour.fighting,
-            tour.gunnery,
-        ):
+        for part in (*parts, tour.gunnery, tour.suggestions):
             await part()
         if number < 3:
             await tour.whole()
@@ -51,49 +47,71 @@ async def go_round(discord, chance, rounds):
     return tour
 
 
+async def fight_the_crowd(discord, chance, rounds):
+    tour = Tour(discord, chance)
+    for number in range(rounds):
+        await tour.fighting(stock.CROWD)
+        if number < 3:
+            await tour.history(stock.CROWD)
+    return tour
+
+
 def verdict(work, measured, target, met):
-    print(f"| {work} | {measured} | {target} | {'met' if met else '**missed**'} |")
+    print(f"| {work} | {measured} | {target} | {'met' if met else '**missed**'} |", flush=True)
 
 
-def report(small, large, crowd, base, plain):
-    print("\n| Median ms | Small server | Large server | Its battle of 60 |\n|---|--:|--:|--:|")
-    for label in {**small, **crowd}:
-        print(
-            f"| {label} | "
-            + " | ".join(f"{c[label]:.1f}" if label in c else "" for c in (small, large, crowd))
-            + " |"
-        )
-    print("\n| Work | Measured | Target | |\n|---|---|---|---|")
-    for label in ("/maneuver, outside a battle", "/roll", "/attack"):
-        over = max(small[label], large[label]) - base["command"]
-        verdict(label, f"{over:.1f} ms over a floor of {base['command']:.1f}", "within 5 ms", over <= 5)
-    over = (
-        max(ms for run in (small, large) for label, ms in run.items() if "autocomplete" in label)
-        - base["autocomplete"]
-    )
-    verdict(
-        "Slowest autocomplete",
-        f"{over:.1f} ms over a floor of {base['autocomplete']:.1f}",
-        "within 5 ms",
-        over <= 5,
-    )
-    move = large["/maneuver in a battle"]
-    verdict(
-        "A battle move, with commit and map",
-        f"{move:.1f} ms; plain redraw {plain:.0f}",
-        "a third",
-        move <= plain / 3,
-    )
-    ratios = {
-        label: large[label] / small[label] for label in small if "(whole" not in label and label in large
+def tabulate(columns):
+    print(f"\n| Median ms | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for label in {label: None for column in columns.values() for label in column}:
+        cells = (f"{column[label]:.1f}" if label in column else "" for column in columns.values())
+        print(f"| {label} | {' | '.join(cells)} |")
+
+
+def judge_each(work, figures, unit, most):
+    """A verdict that names every miss or, if there is none, the worst."""
+    ranked = sorted(figures, key=figures.get, reverse=True)
+    over = [label for label in ranked if figures[label] > most]
+    named = "; ".join(f"{label} {figures[label]:.1f}{unit}" for label in over or ranked[:1])
+    measured = f"{len(ranked) - len(over)} of {len(ranked)}; median {statistics.median(figures.values()):.1f}"
+    verdict(work, f"{measured}{unit}; worst: {named}", f"at most {most}{unit}", not over)
+
+
+def judge_tours(tours, base, plain):
+    small, large, crowd = map(medians, tours)
+    with_files = set().union(*(tour.with_files for tour in tours))
+    pages = [label for label in small if "(whole" not in label and label in large]
+    over = {
+        label: max(small[label], large[label], crowd.get(label, 0))
+        - base["autocomplete" if "autocomplete" in label else "command"]
+        for label in pages
+        if label not in with_files
     }
-    worst = max(ratios, key=ratios.get)
-    verdict(
-        "Large server against small, worst",
-        f"{ratios[worst]:.1f}× ({worst})",
-        "at most 2×",
-        ratios[worst] <= 2,
-    )
+    judge_each(f"Replies with no picture, over a floor of {base['command']:.1f} ms", over, " ms", 3)
+    # The work of this one is every NPC's turn, and it has a target of its own.
+    npcs = "[Autopilot all NPCs]"
+    ratios = {
+        label: max(large[label], crowd.get(label, 0)) / small[label] for label in pages if label != npcs
+    }
+    judge_each("The large server, or its battle of 60, against the small", ratios, "×", 2)
+    move = large["/maneuver in a battle"]
+    took = f"{move:.1f} ms, {plain / move:.1f}× the speed of the plain redraw"
+    verdict("A battle move with its map", took, "6×", plain / move >= 6)
+    for label, most in (("/battle replay (whole fight)", 850), (npcs, 109)):
+        verdict(f"{label}, battle of 60", f"{crowd[label]:.0f} ms", f"{most} ms", crowd[label] <= most)
+
+
+async def judge_load(discord, process, chance, commands):
+    preview, written, wait = await load.large_import(discord, chance)
+    took = f"{preview:.2f} s to preview, {written:.2f} s to write"
+    took += f"; a /roll elsewhere took at most {wait:.2f} s"
+    verdict("Importing 2,000 ships", took, "under 1 s", preview + written < 1)
+    sizes = await load.long_run(discord, process, chance, commands)
+    flat = sizes[-1] < 250 and sizes[-1] < sizes[1] * 1.05
+    took = f"{', '.join(f'{size:.0f}' for size in sizes)} MB, by quarters"
+    verdict(f"Memory over {commands:,} more commands", took, "under 250 MB, flat", flat)
+    await process.stop()
+    seconds = await load.launch(discord)
+    verdict("Launch to first answer", f"{seconds:.2f} s", "under 2 s", seconds < 2)
 
 
 async def measure(folder, seed, rounds, commands):
@@ -107,30 +125,18 @@ async def measure(folder, seed, rounds, commands):
         await discord.launch(BACKUPS_KEPT=0)
         small = await go_round(discord, chance, rounds)
 
-    async with Loopback(folder, [server_id(n) for n in range(load.CHANNELS + 1)]) as discord:
+    async with Loopback(folder, [server_id(n) for n in range(ON_THE_GATEWAY)]) as discord:
         await stock.build(discord.database, stock.LARGE, seed)
         process = await discord.launch(BACKUPS_KEPT=0)
-        large, crowd = await go_round(discord, chance, rounds), Tour(discord, chance)
-        for number in range(rounds):
-            await crowd.fighting(stock.CROWD)
-            if number < 3:
-                await crowd.history(stock.CROWD)
-        report(medians(small), medians(large), medians(crowd), base, plain)
-
-        preview, written, wait = await load.large_import(discord, chance)
-        took = f"{preview:.2f} s to preview, {written:.2f} s to write"
-        took += f"; a /roll elsewhere took at most {wait:.2f} s"
-        verdict("Importing 2,000 ships", took, "under 1 s", preview + written < 1)
-        rate, first, whole = await load.many_channels(discord, chance)
-        took = f"{rate:.0f} moves a second; slowest response {first:.1f} s, slowest map {whole:.1f} s"
-        verdict(f"{load.CHANNELS} channels at once", took, "100, none past 3 s", rate >= 100 and whole <= 3)
-        sizes = await load.long_run(discord, process, chance, commands)
-        flat = sizes[-1] < 250 and sizes[-1] < sizes[1] * 1.05
-        took = f"{', '.join(f'{size:.0f}' for size in sizes)} MB, by quarters"
-        verdict(f"Memory over {commands:,} more commands", took, "under 250 MB, flat", flat)
-        await process.stop()
-        seconds = await load.launch(discord)
-        verdict("Launch to first answer", f"{seconds:.2f} s", "under 2 s", seconds < 2)
+        large, crowd = await go_round(discord, chance, rounds), await fight_the_crowd(discord, chance, rounds)
+        discord.rest.uplink.bits_a_second = UPLINK
+        slow = await go_round(discord, chance, 3), await fight_the_crowd(discord, chance, 3)
+        discord.rest.uplink.bits_a_second = None
+        names = ("Small server", "Large server", "Its battle of 60", "Large, 10 Mbit/s", "60, 10 Mbit/s")
+        tabulate(dict(zip(names, map(medians, (small, large, crowd, *slow)), strict=True)))
+        print("\n| Work | Measured | Target | |\n|---|---|---|---|")
+        judge_tours((small, large, crowd), base, plain)
+        await judge_load(discord, process, chance, commands)
 
     families = Hexhelm(Database(Path("never-opened"))).all_cogs
     every = {

@@ -1,4 +1,4 @@
-"""The process under load: many channels at once, a long run, a large import, and its launch."""
+"""The process under load: a long run, a large import, and its launch."""
 
 import asyncio
 import statistics
@@ -9,13 +9,6 @@ from bot.games.saga.maneuvers import published_table
 from tests.benchmarks.stock import GM, PLAYER, name
 from tests.loopback import Upload, server_id
 
-CHANNELS = 200
-
-
-def tables(discord):
-    """Each of these servers has a battle of 12 ships, and a GM of its own."""
-    return [discord.member(GM + 1000 + n, server_id(n), 1, manager=True) for n in range(1, CHANNELS + 1)]
-
 
 def move(chance, gm):
     # The margin is too wide to fail, so no ship is disabled halfway through.
@@ -25,25 +18,11 @@ def move(chance, gm):
     )
 
 
-async def many_channels(discord, chance, moves=10):
-    """Moves a second, and the longest wait for a first response and for the whole answer."""
-    exchanges = []
-
-    async def play(gm):
-        for _ in range(moves):
-            exchange = await move(chance, gm)
-            assert exchange.files or "disabled" in exchange.text or "side" in exchange.text, exchange.text
-            exchanges.append((exchange.acknowledged, exchange.seconds, bool(exchange.files)))
-
-    start = time.perf_counter()
-    await asyncio.gather(*map(play, tables(discord)))
-    first, whole, drawn = zip(*exchanges, strict=True)
-    return sum(drawn) / (time.perf_counter() - start), max(first), max(whole)
-
-
-def megabytes(process):
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+def megabytes(process, figure="VmRSS"):
+    """Of the bot and its painter together. What they share, such as Python itself, is counted twice."""
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in (process.pid, *children))
+    return sum(int(status.partition(f"{figure}:")[2].split()[0]) for status in statuses) / 1024
 
 
 async def long_run(discord, process, chance, commands):

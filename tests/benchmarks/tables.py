@@ -1,16 +1,24 @@
-"""Many tables at once, each playing the round of ``a_round`` against the real process, with no pauses."""
+"""Many channels at once: ``python -m tests.benchmarks.tables``.
+
+Each plays the fight of ``a_round`` against the real process, and taps again as soon as it has its answer.
+"""
 
 import asyncio
 import sqlite3
+import tempfile
 import time
 from contextlib import closing
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from tests.benchmarks.a_round import CREW, FIGHTERS, Table
-from tests.loopback import server_id
+from tests.benchmarks.load import megabytes
+from tests.loopback import Loopback, server_id
 
 CHANNELS = 200
+#: Times as many channels, for the load that it is not expected to keep up with.
+OVERLOAD = 5
 _NAMES = ("GM", "Cy", *FIGHTERS.values(), *CREW)
 #: Past the servers that the large database comes with.
 _FIRST_SERVER = 11_000
@@ -111,3 +119,26 @@ def applied(database, taps):
         rows = db.execute("SELECT interaction FROM actions WHERE server >= ?", (server_id(_FIRST_SERVER),))
         stored = {interaction for (interaction,) in rows}
     return [tap for tap in taps if tap.interaction in stored]
+
+
+async def measure(folder):
+    everywhere = servers(OVERLOAD * CHANNELS)
+    async with Loopback(folder, everywhere) as discord:
+        process = await discord.launch(BACKUPS_KEPT=0)
+        tables = await set_up(discord, everywhere)
+        for playing, rounds in ((tables[:CHANNELS], 3), (tables, 1)):
+            taps, rate = await play(playing, rounds)
+            answered, changed = [tap for tap in taps if tap.first], applied(discord.database, taps)
+            print(
+                f"{len(playing):,} channels: {rate:.0f} actions a second, in {megabytes(process):.0f} MB. "
+                f"Of {len(taps):,} taps, {len(taps) - len(answered):,} expired. "
+                f"Of {len(changed):,} that changed a battle, {sum(not tap.announced for tap in changed)} "
+                f"went unannounced. The slowest response took {max(tap.first for tap in answered):.1f} s, "
+                f"and the slowest whole answer {max(tap.whole for tap in answered):.1f} s."
+            )
+        assert "Traceback" not in process.log, process.log
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(measure(Path(scratch)))

@@ -3,6 +3,8 @@
 import time
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
+from string import ascii_lowercase
 
 from bot.core.admin import encounter_file
 from bot.core.encounters import shelf
@@ -11,6 +13,7 @@ from bot.games.saga.maneuvers import published_table
 from bot.games.saga.table_file import write_table
 from tests.benchmarks.stock import FIGHT, GM, HOME, OPEN, PLAYER, name
 from tests.loopback import Upload, server_id
+from tests.loopback.member import command_tree
 from tests.support import picture
 
 _BLOCK = "{}\nHull Points: 30\nManeuver Class: D\nShip's Rating: As for helmsman"
@@ -23,6 +26,8 @@ class Tour:
         self.milliseconds = defaultdict(list)
         #: The names of the commands and controls that were used.
         self.used = set()
+        #: The labels whose answers had a picture or a file.
+        self.with_files = set()
 
     def members(self, channel, server=HOME):
         return self.discord.member(GM, server, channel, manager=True), self.discord.member(
@@ -39,13 +44,14 @@ class Tour:
             label,
             exchange.text,
         )
+        if exchange.files:
+            self.with_files.add(label)
         data = exchange.payload["data"]
         under = [option["name"] for option in data.get("options", ()) if option["type"] == 1]
-        self.used.add(
-            data["custom_id"].partition(":")[0]
-            if "custom_id" in data
-            else "/" + " ".join([data["name"], *under])
-        )
+        if "custom_id" in data:
+            self.used.add(data["custom_id"].partition(":")[0])
+        elif exchange.choices is None:
+            self.used.add("/" + " ".join([data["name"], *under]))
         return exchange
 
     def say(self, who, line, label=None, refused=False, **more):
@@ -72,11 +78,8 @@ class Tour:
         await answer.until(lambda: answer.last.controls)
         return await self.timed(f"[{label or button}]", lambda: who.press(answer.last, button), posts)
 
-    def suggest(self, who, line, option, label):
-        return self.timed(f"autocomplete: {label}", lambda: who.suggest(line, option))
-
     async def flying(self):
-        gm, player = self.members(OPEN)
+        _, player = self.members(OPEN)
         say, press = self.say, self.press
         await say(player, "/speed set 3 ship:Skiff")
         code = self.chance.choice([m.code for m in published_table().at_speed(3) if len(m.replacements) == 1])
@@ -103,19 +106,15 @@ class Tour:
         await press(player, await press(player, plotter, "Forward", "Plotter step"), "Fly", "Plotter: Fly", 2)
         shipless = self.discord.member(PLAYER - 7, HOME, OPEN)
         await press(shipless, await shipless.say("/maneuver 3-09 net:-99"), "Left", "Side, with no ship")
-        letters = name(self.chance)[:2]
-        for who, line, option, label in (
-            (player, "/maneuver 3-", "code", "code"),
-            (player, "/maneuver", "ship", "own ships"),
-            (gm, f"/ship show ship:{letters}", "ship", "roster, as GM"),
-            (player, f"/ship show ship:{letters}", "ship", "roster, as player"),
-            (player, f"/pilot show pilot:{letters}", "pilot", "pilots"),
-            (gm, f"/battle add {letters}", "ship", "ships to add"),
-            (gm, "/battle add x", "team", "teams"),
-            (player, "/roll gu", "dice", "macros"),
-            (player, "/ship add x", "template", "a fixed list"),
-        ):
-            await self.suggest(who, line, option, label)
+
+    async def suggestions(self):
+        """Every option that has any, with one letter typed, for a GM and for a player in a battle."""
+        for command in command_tree().walk_commands():
+            for option in getattr(command, "parameters", ()):
+                for who in self.members(FIGHT) if option.autocomplete else ():
+                    name, typed = command.qualified_name, {option.name: self.chance.choice(ascii_lowercase)}
+                    label = f"autocomplete: /{name} {option.name}, as {'GM' if who.manager else 'player'}"
+                    await self.timed(label, partial(who.complete, name, option.name, **typed))
 
     async def dice(self):
         _, player = self.members(OPEN)
@@ -145,15 +144,19 @@ class Tour:
             )
         await say(player, "/ship show ship:Skif Twoo", "/ship show, misspelt", refused=True)
         form = await say(gm, "/ship paste")
-        ask = await press(
-            gm, await self.timed("form: stat block", lambda: gm.fill(form, _BLOCK.format(new))), "Fill in"
-        )
+        preview = await self.timed("form: stat block", lambda: gm.fill(form, _BLOCK.format(new)))
+        await self.choose(gm, preview, 1, "correct a figure")
+        await self.choose(gm, preview, 2, "correct the weapons")
+        ask = await press(gm, preview, "Fill in")
         await press(gm, await self.timed("form: what is missing", lambda: gm.fill(ask, "4")), "Add ship")
         sheet = Upload("ships.csv", f"name,mc,sr\n{new},B,6\n".encode())
         await press(
             gm, await say(gm, "/roster import replace:True", "/roster import, one row", file=sheet), "Import"
         )
         await gm.press((await gm.say(f"/ship remove ship:{new}")).last, "Remove")
+        guest = self.discord.member(PLAYER - 8, HOME, OPEN)
+        await guest.say(f"/ship add name:{new} template:X-wing")
+        await press(gm, await say(gm, f"/roster clear member:{guest.user}"), "Remove", "Roster: Remove")
 
     async def server(self):
         gm, player = self.members(OPEN)
@@ -169,7 +172,11 @@ class Tour:
         """What reads or erases a whole server, and so grows with it."""
         gm, _ = self.members(OPEN)
         await self.say(gm, "/roster export", "/roster export (whole roster)")
-        await self.say(gm, "/data export", "/data export (whole roster)")
+        export = await self.say(gm, "/data export", "/data export (whole roster)")
+        elsewhere, _ = self.members(OPEN, server_id(self.chance.randint(20_000, 10**6)))
+        file = Upload(export.files[0].name, export.files[0].data)
+        preview = await self.say(elsewhere, "/data import", "/data import (whole roster)", file=file)
+        await self.press(elsewhere, preview, "Import", "Data: Import (whole roster)")
         guest = self.discord.member(PLAYER - 9, HOME, OPEN)
         await self.press(guest, await guest.say("/data forget me"), "Erase", "Erase my data (whole server)")
         gm, _ = self.members(server_id(0) + self.chance.randint(100, 10**6))
@@ -190,12 +197,54 @@ class Tour:
         await self.press(gm, await self.say(gm, "/battle end"), "End battle", posts=2)
         await self.encounters()
 
+    async def crew(self):
+        """A turn that waits for a second member, and the ways out of it."""
+        channel, new = server_id(0) + self.chance.randint(100, 10**6), name(self.chance)
+        gm, gunner = self.members(channel)
+        owner, press = self.discord.member(PLAYER - 13, HOME, channel), self.press
+        await owner.say(f"/pilot add name:{new} skill:0 trained:True level:9 force_points:9")
+        await owner.say(f"/ship add name:{new} template:YT-1300 misc:-20")
+        for member, station in ((owner, "pilot"), (gunner, "gunner")):
+            await owner.say(f"/ship crew {new} add:{member.user} station:{station}")
+        for line in ("start", f"add {new} hex:5050 initiative:30", "add TIE fighter hex:5049 initiative:1"):
+            await gm.say(f"/battle {line}")
+        notice = await gm.say("/battle begin")
+        helm = await owner.press((await owner.press(notice.last, "Helm")).last, "Speed 2")
+        await press(owner, helm, "hopeless", "Helm: Show hopeless")
+        await press(gm, await gm.say("/battle nudge"), "skip", "GM: skip")
+        await gm.say("/undo")
+        await press(owner, await owner.say("/battle next"), "anyway", "End turn anyway", 2)
+        await gm.say("/undo")
+        await press(gunner, await gunner.press((await gm.say("/map")).last, "Fire"), "Pass", posts=2)
+        await press(owner, await self.until(owner, "/check dc:15 take10:False", "Force"), "Force Point")
+        await gm.say("/battle next all:True")
+        await gm.press((await gm.say("/battle next")).last, "anyway")
+        await gm.say("/battle place T1 hex:9090")
+        helm = await gm.say("/move")
+        flown = await press(gm, helm, "Fly", "Helm: Fly", 2)
+        await self.timed("[Shots: End turn]", lambda: gm.press(flown.posts[0], "End turn"), 2)
+        await press(gm, await gm.say("/damage T1 amount:999"), "End battle", "End battle, as offered")
+        await self.ending_from_the_list(gm)
+        for kind in ("ship", "pilot"):
+            await owner.press((await owner.say(f"/{kind} remove {kind}:{new}")).last, "Remove")
+
+    async def ending_from_the_list(self, gm):
+        others = [replace(gm, channel=gm.channel + number) for number in range(1, PAGE + 2)]
+        for other in others:
+            await other.say("/battle start name:Spare")
+        await self.press(gm, await gm.say("/battle list"), "Next", "Battles: Next")
+        listed = await others[0].say("/battle list")
+        asked = await self.timed("menu: a battle to end", lambda: gm.choose(listed.last, "Spare"))
+        await self.press(gm, asked, "End battle", "End battle, from the list")
+        for each in (gm, *others):
+            if (asked := await each.say("/battle end")).last.controls:
+                await each.press(asked.last, "End battle")
+
     async def encounters(self):
         channel = server_id(0) + self.chance.randint(100, 10**6)
         gm, _ = self.members(channel)
         say, press, new = self.say, self.press, name(self.chance)
         host, guest = (self.discord.member(PLAYER - n, HOME, channel) for n in (11, 12))
-        await self.suggest(host, "/encounter run p", "name", "encounters")
         scene = await self.timed("/encounter run", lambda: host.say("/encounter run Picket Line"), 2)
         await guest.say(f"/ship add name:{new} template:X-wing")
         await press(guest, await say(host, f"/battle add {new}", "/battle add, an invitation"), "Accept")
@@ -228,7 +277,7 @@ class Tour:
         for number in range(PAGE + 1):
             await host.press((await host.say(f"/encounter remove Spare {number}")).last, "Remove")
 
-    def choose(self, who, answer, menu, label, posts):
+    def choose(self, who, answer, menu, label, posts=0):
         """The first item of one of an answer's menus."""
         only = replace(answer.last, components=[answer.last.components[menu]])
         return self.timed(
@@ -256,7 +305,6 @@ class Tour:
         await say(player, "/move to:5050", "/move to")
         await press(player, await say(player, "/move target:T1", "/move target"), "2. ", "Helm: another pick")
         await say(player, "/range T2")
-        await self.suggest(player, "/range t", "target", "ships on the map")
         moved = await say(player, f"/maneuver {code} mod:99 take10:False", "/maneuver in a battle")
         await press(gm, await say(player, "/damage T1 amount:2d6"), "arithmetic", "The arithmetic of a hit")
         await gm.say("/undo")
@@ -291,7 +339,7 @@ class Tour:
         await gm.say(f"/ship add name:{new} template:Y-wing hp:9999 crew_quality:none")
         await say(gm, "/weapon add Tractor beam count:30 attack:99")
         await say(gm, "/weapon edit ion attack:99")
-        await self.suggest(gm, "/weapon edit", "weapon", "weapons")
+        await self.timed("autocomplete: weapons of a ship", lambda: gm.suggest("/weapon edit", "weapon"))
         for line in (
             "start",
             f"add {new} hex:5050 initiative:30",
@@ -301,7 +349,7 @@ class Tour:
             await gm.say(f"/battle {line}")
         notice = await gm.say("/battle begin")
         await say(gm, "/action defend")
-        await self.suggest(gm, "/attack", "target", "targets")
+        await self.timed("autocomplete: targets in range", lambda: gm.suggest("/attack", "target"))
         missed = await say(gm, "/attack YT weapon:proton extra:True", "/attack")
         await press(player, missed, "Map")
         await say(gm, "/weapon rearm")

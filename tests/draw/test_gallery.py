@@ -37,7 +37,7 @@ def made_by(stamps, *recipes):
 
 def hidden(image, stamp):
     figure, (left, top) = pixels(stamp.sprite)
-    return share_hidden(image, figure, (stamp.centre[0] + left, stamp.centre[1] + top))
+    return share_hidden(image, figure.convert("RGBA"), (stamp.centre[0] + left, stamp.centre[1] + top))
 
 
 def tokens(stamps):

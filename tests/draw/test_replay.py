@@ -105,7 +105,7 @@ def test_a_long_fight_is_read_only_where_it_is_shown():
             asked.append(move)
             return lone_ship(move, 50 + move % 3)
 
-    assert Image.open(io.BytesIO(replay(Fight()).data)).n_frames == len(asked) <= 120
+    assert Image.open(io.BytesIO(replay(Fight()).data)).n_frames == len(set(asked)) <= 120
     assert (asked[0], asked[-1]) == (0, 4_999)
 
 

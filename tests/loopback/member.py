@@ -38,7 +38,7 @@ _OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, Role: 8, Upload: 11}
 
 
 @cache
-def _tree():
+def command_tree():
     bot = Hexhelm(Database(Path("never-opened")))
     for cog in bot.all_cogs:
         for command in cog.get_app_commands():
@@ -47,7 +47,7 @@ def _tree():
 
 
 def _read(line):
-    name, options = read_line(line, _tree(), User, Role)
+    name, options = read_line(line, command_tree(), User, Role)
     return name, {key: Upload(*value) if type(value) is tuple else value for key, value in options.items()}
 
 

@@ -1,7 +1,8 @@
 """A battle's log, during the fight or after it."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, replace
+from sys import maxsize
 from typing import NamedTuple
 
 from bot.core.kernel import rights
@@ -13,9 +14,12 @@ from bot.rules.errors import Refusal
 from bot.state.events import AnyEvent, Undone
 from bot.state.records import Battle
 from bot.store import actions, ended_battles
-from bot.store.actions import Action, State
+from bot.store.actions import Action, Part, State
 
-LOG_PAGE = 8
+#: A page has at most so many entries, and stops once it has so many events.
+LOG_PAGE, _PAGE_EVENTS = 8, 24
+#: An action of many turns is paged in parts of about so many events.
+_PART = 8
 NEWEST = 2**62
 #: A long log is read in several transactions, so that it holds nobody up. Each takes this many actions at
 #: most, and stops at this many stored characters, since one action may hold sixty moves.
@@ -33,6 +37,8 @@ class Entry(NamedTuple):
     at: int
     undone: bool
     events: tuple[AnyEvent, ...]
+    #: Of a long action, which part of it this is.
+    part: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,26 +69,27 @@ async def _battle(tx: Tx, id: int) -> Battle:
     return battle
 
 
-async def _entries(tx: Tx, sight: Sight, found: list[Action], before: int | None = None) -> list[Entry]:
-    """``found`` are consecutive, with so many entries ``before`` them. An undo names a place."""
-    if not found:
+async def _entries(tx: Tx, sight: Sight, parts: list[Part], before: int | None = None) -> list[Entry]:
+    """``parts`` are consecutive, with so many entries ``before`` them. An undo names a place."""
+    if not parts:
         return []
-    battle, first = found[0].battle or 0, found[0].number
+    battle, first = parts[0].action.battle or 0, parts[0].action.number
     if before is None:
         before = await actions.count_in_battle(tx.session, battle, 0, first)
-    places = {action.number: place for place, action in enumerate(found, start=before + 1)}
+    numbers = dict.fromkeys(part.action.number for part in parts)
+    places = {number: place for place, number in enumerate(numbers, start=before + 1)}
     entries = []
-    for action in found:
-        events = list(sight.events(action.read_events()))
+    for part in parts:
+        action, events = part.action, list(sight.events(part.read_events()))
         for index, event in enumerate(events):
             if isinstance(event, Undone):
                 if event.action not in places:
                     back = await actions.count_in_battle(tx.session, battle, event.action, first)
                     places[event.action] = before + 1 - back
                 events[index] = replace(event, action=places[event.action])
-        undone = action.state is State.UNDONE
+        number, undone = action.number, action.state is State.UNDONE
         entries.append(
-            Entry(action.number, places[action.number], action.member, action.at, undone, tuple(events))
+            Entry(number, places[number], action.member, action.at, undone, tuple(events), part.place)
         )
     return entries
 
@@ -124,19 +131,39 @@ async def newest_page(tx: Tx, back: int) -> LogPage:
     return await page(tx, (await latest_battle(tx, back)).id, NEWEST, older=True)
 
 
-async def page(tx: Tx, id: int, start: int, older: bool) -> LogPage:
-    """A page is private, so it has the figures that its reader may see."""
+def _parts_beyond(found: list[Action], place: tuple[int, int], older: bool) -> Iterator[Part]:
+    """From the nearest to that place."""
+    for action in reversed(found) if older else found:
+        parts = action.parts(_PART)
+        if older:
+            yield from (part for part in reversed(parts) if (action.number, part.place) < place)
+        else:
+            yield from (part for part in parts if (action.number, part.place) > place)
+
+
+async def page(tx: Tx, id: int, start: int, older: bool, part: int | None = None) -> LogPage:
+    """What comes before or after an action, or a part of one. It has the figures that its reader may see."""
     battle = await _battle(tx, id)
-    found = await actions.of_battle(tx.session, id, start, LOG_PAGE + 1, older=older)
-    shown = _affordable((found[::-1] if older else found)[:LOG_PAGE])
-    more = len(found) > len(shown)
+    if part is None:
+        part = 0 if older else maxsize
+    found = await actions.of_battle(
+        tx.session, id, start + 1 if older else start - 1, LOG_PAGE + 2, older=older
+    )
+    beyond, shown, size = _parts_beyond(found, (start, part), older), [], 0
+    for each in beyond:
+        shown.append(each)
+        size += len(each.stored)
+        if len(shown) == LOG_PAGE or size >= _PAGE_EVENTS:
+            break
+    more = next(beyond, None) is not None
     entries = await _entries(tx, tx.sight, shown[::-1] if older else shown)
     return LogPage(id, battle.name, entries, *((more, start != NEWEST) if older else (True, more)))
 
 
 async def _stretch(tx: Tx, place: Bookmark) -> LogPage:
     battle, has_older = await _battle(tx, place.battle), place.after > 0
-    entries = await _entries(tx, tx.public, await place.read_on(tx), place.entries_before)
+    whole = [part for action in await place.read_on(tx) for part in action.parts(maxsize)]
+    entries = await _entries(tx, tx.public, whole, place.entries_before)
     place.entries_before = entries[-1].place if entries else None
     return LogPage(battle.id, battle.name, entries, has_older, not place.at_end)
 

@@ -5,7 +5,6 @@ They come from the changes that each action saved, so no rule is run again and u
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -151,11 +150,15 @@ class Replay:
         edits = [edit for edit in change.edits if fields is None or edit[0] in fields]
         if not edits or change.id not in self._plain:
             return None
+        plain = self._plain[change.id]
         for edit in edits:
-            # Erasing a member's data leaves gaps, which a replay passes over.
-            with suppress(patches.Conflict):
-                self._plain[change.id] = patches.applied(self._plain[change.id], [edit])
-        return self._plain[change.id]
+            try:
+                plain = patches.applied(plain, [edit])
+            except patches.Conflict:
+                # Erasing a member's data leaves gaps, which a replay passes over.
+                continue
+        self._plain[change.id] = plain
+        return plain
 
     def _ship_after(self, change: Change) -> Ship | None:
         """None once it is off the map."""

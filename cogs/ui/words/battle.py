@@ -167,6 +167,8 @@ def _told(entry: Entry) -> str:
 
 
 def log_line(entry: Entry) -> str:
+    if entry.part:
+        return f"`{entry.place}…` {_told(entry)}"
     return f"`{entry.place}` {f'<@{entry.member}> ' if entry.member else ''}{_told(entry)}"
 
 

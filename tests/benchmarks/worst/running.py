@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tests.benchmarks.load import megabytes
 from tests.benchmarks.stock import GM, PLAYER
 from tests.benchmarks.worst.servers import ELSEWHERE
 from tests.loopback import Loopback
@@ -51,8 +52,7 @@ class Probed:
         return json.loads(found[1])
 
     def peak_megabytes(self):
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        return megabytes(self.process, "VmHWM")
 
     async def pause(self):
         await asyncio.sleep(_POLL)
