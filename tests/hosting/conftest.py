@@ -4,6 +4,8 @@ import pytest
 
 from tests.loopback import Loopback
 
+pytest.register_assert_rewrite("tests.hosting.duels", "tests.hosting.support")
+
 
 @pytest.fixture
 async def discord(tmp_path):

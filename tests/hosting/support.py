@@ -37,6 +37,7 @@ class Load:
     def __init__(self, discord, servers=4):
         self.members = [discord.member(ANA, server_id(number)) for number in range(servers)]
         self.sent = []
+        self._answers = 0
 
     async def prepare(self):
         for member in self.members:
@@ -48,6 +49,7 @@ class Load:
             for _ in range(2_000):
                 self.sent.append(member.say("/damage Hulk amount:1d20+1d100"))
                 await self.sent[-1]
+                self._answers += 1
 
         tasks = [asyncio.create_task(fire(member)) for member in self.members * 3]
         try:
@@ -58,18 +60,20 @@ class Load:
 
     async def reaches(self, more):
         """Wait until this many more commands have been answered."""
-        wanted = len(self.announced) + more
-        while len(self.announced) < wanted:
+        wanted = self._answers + more
+        while self._answers < wanted:
             await asyncio.sleep(0.01)
             await self.sent[-1]
 
     @property
     def announced(self):
-        return [exchange for exchange in self.sent if exchange.answered and "is hit for" in exchange.text]
+        return [each for each in self.sent if each.answered and "is hit for" in each.posts[0].text]
 
     async def verify(self, location, announced):
         """Each announced hit is stored with its roll, and every stored one is whole."""
-        stored = await contents(location)
+        stored, channels = await contents(location), {member.channel for member in self.members}
+        for table in ("rolls", "faces"):
+            stored[table] = [row for row in stored[table] if row["channel"] in channels]
         actions = {row["interaction"]: (row["server"], row["number"]) for row in stored["actions"]}
         rolls = {(row["server"], row["action"]): row["total"] for row in stored["rolls"]}
         for exchange in announced:
@@ -79,6 +83,6 @@ class Load:
         async with running(location) as database:
             for member in self.members:
                 async with database.transaction(member.server, write=False) as session:
-                    (ship,) = session.world.ships.values()
+                    (ship,) = (ship for ship in session.world.ships.values() if ship.name == "Hulk")
                 taken = sum(total for (server, _), total in rolls.items() if server == member.server)
                 assert ship.hit_points == HULL - taken

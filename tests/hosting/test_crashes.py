@@ -8,12 +8,19 @@ from random import Random
 import pytest
 
 from bot.store import backups
+from tests.hosting.duels import Duels
 from tests.hosting.support import HULL, ROSTER, Load, assert_plain, hull, posix_only
 from tests.loopback import Upload
 from tests.store.support import contents
 from tests.support import ANA, BO
 
 KILLS = int(os.environ.get("HEXHELM_TEST_KILLS", 2))
+KINDS = {
+    "attacks": "attacks",
+    "hits": "hits among them",
+    "deadlines": "deadline turns",
+    "deadline_shots": "shots in those turns",
+}
 AS_ON_WINDOWS = """
 import asyncio
 from bot.cli import main
@@ -21,26 +28,54 @@ from bot.cli import main
 asyncio.SelectorEventLoop.add_signal_handler = asyncio.AbstractEventLoop.add_signal_handler
 main()
 """
+#: discord.py waits 2 seconds for more servers before it is ready, and no deadline is played until then.
+SOON_READY = """
+from discord.state import AutoShardedConnectionState
+
+from bot.cli import main
+
+AutoShardedConnectionState.guild_ready_timeout = property(lambda _: 0.05, lambda *_: None)
+main()
+"""
 
 
 async def test_no_kill_loses_what_was_announced(discord, location):
-    chance, load = Random(), Load(discord)
+    (discord.folder / "soon_ready.py").write_text(SOON_READY)
+    settings = {"program": "soon_ready.py", "DATABASE_URL": location, "QUICK_CLOCKS": 1}
+    chance, load = Random(), Load(discord, servers=2)
+    duels = Duels(discord, location, [member.server for member in load.members])
     for kill in range(KILLS):
         if kill % 10 == 9:
-            starting = await discord.start(DATABASE_URL=location)
-            await asyncio.sleep(chance.uniform(0.5, 1.5))
+            starting = await discord.start(**settings)
+            await asyncio.sleep(chance.uniform(0.3, 1.2))
             await starting.kill()
-        bot = await discord.launch(DATABASE_URL=location)
+        bot = await discord.launch(**settings)
         if kill == 0:
             await load.prepare()
-        async with load.applied():
+        await duels.prepare()
+        async with load.applied(), duels.applied(), asyncio.timeout(60):
             await load.reaches(10)
-            await asyncio.sleep(chance.uniform(0, 0.4 if KILLS < 10 else 2.5))
+            while kill == 0 and not all(duels.announced[kind] for kind in KINDS):
+                await duels.let_days_pass(0.2)
+            await duels.let_days_pass(chance.uniform(0, 1))
+            await asyncio.sleep(chance.uniform(0, 0.1))
             await bot.kill()
         assert "Traceback" not in bot.log
+
+    bot = await discord.launch(**settings)
+    await duels.prepare()
+    await duels.settle()
+    await bot.kill()
+    assert "Traceback" not in bot.log
     await load.verify(location, load.announced)
+    unannounced, announced = duels.verify(await contents(location)), duels.announced
+    assert load.announced and all(announced[kind] for kind in KINDS)
     assert len(discord.rest.syncs) == 1
-    print(f"{KILLS} kills: {len(load.announced)} announced, {len(load.sent) - len(load.announced)} cut off")
+    print(
+        f"\n{KILLS} kills. Announced and stored: {len(load.announced)} uses of /damage,",
+        ", ".join(f"{announced[kind]} {words}" for kind, words in KINDS.items()) + ".",
+        f"Stored but cut off: {unannounced['attacks']} attacks, {unannounced['deadlines']} deadline turns.",
+    )
 
 
 async def test_a_restart_forgets_neither_buttons_nor_what_it_has_done(discord, location):
