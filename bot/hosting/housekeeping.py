@@ -1,4 +1,4 @@
-"""Chores while the bot runs: finishing erasures, sweeping drafts and files, and the day's backup."""
+"""Chores while the bot runs: noting posts, finishing erasures, sweeping, and the day's backup."""
 
 import asyncio
 import logging
@@ -21,16 +21,17 @@ FIRST, EVERY = 2, 600
 
 
 async def keep_house(database: Database, backups_kept: int, watch: Watch, run: Run) -> None:
-    await asyncio.sleep(FIRST)
-    while True:
-        await do_chores(database, backups_kept, watch, run)
-        await asyncio.sleep(EVERY)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(run.keep_noting_posts())
+        await asyncio.sleep(FIRST)
+        while True:
+            await do_chores(database, backups_kept, watch)
+            await asyncio.sleep(EVERY)
 
 
-async def do_chores(database: Database, backups_kept: int, watch: Watch, run: Run) -> None:
+async def do_chores(database: Database, backups_kept: int, watch: Watch) -> None:
     """A chore that fails is logged, and is tried again in the next round."""
     chores: dict[str, Callable[[], Awaitable[None]]] = {
-        "note that the bot is running": run.note_alive,
         "finish erasing": partial(erasing.finish_all, database),
         "sweep drafts": partial(_sweep, database),
         "clear unfinished backups": partial(asyncio.to_thread, _clear_unfinished, database),

@@ -1,27 +1,55 @@
 """Whether a process stopped cleanly and, if it did not, which actions it may not have posted.
 
-A running process has a row in ``meta``, holding a time at which it was alive. A clean stop removes the row.
+A running process has a row in ``meta`` that says how far its posts have got. A clean stop removes the row.
+An action counts as posted only once it is known to be, so a row that is out of date loses none.
 """
 
+import asyncio
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from bot.store.engine import Engine, Row
+from bot.store.codec import decode, encode
+from bot.store.engine import Engine, Row, StorageFault, UnknownOutcome, reading
 
-#: Seconds for which a post may still be on its way after its action.
-IN_FLIGHT = 15
+#: Seconds for which news of posts is gathered, so that one commit serves all the commands of that time.
+GATHER = 2
+#: Seconds by which an action's commit may follow its time.
+_COMMIT = 15
+#: Seconds after which no post can still be on its way: the life of an interaction's token.
+_IN_FLIGHT = 15 * 60
+#: How many of the latest actions are looked at.
 _MOST = 2_000
+_ACTIONS = "SELECT server, interaction, channel, member, at FROM actions"
 #: Discord gives a server to a shard by its id without the lowest 22 bits, and DMs to shard 0.
 _SHARD = "CASE WHEN server < 0 THEN 0 ELSE (server >> 22) % {count:d} END"
 
 
 @dataclass(frozen=True, slots=True)
+class _Progress:
+    """Actions are named by their interactions."""
+
+    #: Seconds since 1970.
+    since: int
+    #: The actions since then that have been posted.
+    posted: frozenset[int]
+    #: The actions of any age that were found not to have been, each with its time.
+    awaited: dict[int, int]
+
+
 class Run:
-    engine: Engine
-    shard_count: int | None = None
-    #: None for all.
-    shard_ids: Sequence[int] | None = None
+    def __init__(
+        self, engine: Engine, shard_count: int | None = None, shard_ids: Sequence[int] | None = None
+    ) -> None:
+        self.engine = engine
+        self.shard_count = shard_count
+        #: None for all.
+        self.shard_ids = shard_ids
+        self._progress = _Progress(int(time.time()), frozenset(), {})
+        #: The interactions that have been answered since the last note, whether or not they saved an action.
+        self._answered: set[int] = set()
+        self._news = asyncio.Event()
 
     @property
     def _name(self) -> str:
@@ -35,11 +63,49 @@ class Run:
         ids = ", ".join(f"{id:d}" for id in self.shard_ids)
         return f"{_SHARD.format(count=self.shard_count)} IN ({ids})"
 
-    async def note_alive(self) -> None:
-        await self._note(self._name, int(time.time()))
+    def posted(self, interaction: int) -> None:
+        """Its posts have reached Discord, or are kept for later."""
+        self._answered.add(interaction)
+        self._news.set()
+
+    async def note_start(self) -> None:
+        """From here on, what the previous process left is no longer ``cut_off``."""
+        earlier = frozenset(row["interaction"] for row in await self._since(self._progress.since))
+        await self._note_progress(replace(self._progress, posted=earlier))
+
+    async def keep_noting_posts(self) -> None:
+        while True:
+            await self._news.wait()
+            await asyncio.sleep(GATHER)
+            self._news.clear()
+            # The next note makes up for it.
+            with suppress(StorageFault, UnknownOutcome):
+                await self.note_posts()
+
+    async def note_posts(self) -> None:
+        """It writes only if there is an action to note."""
+        old, now, answered = self._progress, int(time.time()), set(self._answered)
+        recent = {row["interaction"]: row["at"] for row in await self._since(old.since)}
+        posted, since = answered | old.posted, max(old.since, now - _COMMIT)
+        new = _Progress(
+            since,
+            frozenset(id for id, at in recent.items() if id in posted and at >= since),
+            {
+                id: at
+                for id, at in (old.awaited | recent).items()
+                if id not in posted and at > now - _IN_FLIGHT
+            },
+        )
+        if recent.keys() - old.posted - old.awaited.keys() or new.awaited != old.awaited:
+            await self._note_progress(new)
+        self._answered -= answered
+
+    async def _note_progress(self, progress: _Progress) -> None:
+        await self._note(self._name, encode(progress))
+        self._progress = progress
 
     async def note_clocks_running(self, at: int) -> None:
-        await self._note(f"clocks:{self._name}", at)
+        await self._note(f"clocks:{self._name}", str(at))
 
     async def clocks_ran_until(self) -> int:
         """0 if it is not known, as after a restore."""
@@ -47,13 +113,13 @@ class Run:
             rows = await db.run("SELECT value FROM meta WHERE name = :name", name=f"clocks:{self._name}")
         return int(rows[0]["value"]) if rows else 0
 
-    async def _note(self, name: str, at: int) -> None:
+    async def _note(self, name: str, value: str) -> None:
         async with self.engine.connect(write=True) as db:
             await db.run(
-                """INSERT INTO meta (name, value) VALUES (:name, :now)
+                """INSERT INTO meta (name, value) VALUES (:name, :value)
                 ON CONFLICT (name) DO UPDATE SET value = excluded.value""",
                 name=name,
-                now=str(at),
+                value=value,
             )
 
     async def note_clean_stop(self) -> None:
@@ -61,15 +127,28 @@ class Run:
             await db.run("DELETE FROM meta WHERE name = :name", name=self._name)
 
     async def cut_off(self) -> list[Row]:
-        """The last actions of these shards' previous process, newest first, unless it stopped cleanly."""
+        """What these shards' previous process may not have posted, oldest first. Nothing after a clean stop."""
         async with self.engine.connect(write=False) as db:
-            alive = await db.run("SELECT value FROM meta WHERE name = :name", name=self._name)
-            if not alive:
-                return []
+            notes = await db.run("SELECT value FROM meta WHERE name = :name", name=self._name)
+        if not notes:
+            return []
+        with reading("The note of the last posts"):
+            progress = decode(_Progress, notes[0]["value"])
+        rows = (*await self._since(progress.since), *await self._with_ids(progress.awaited))
+        found = {row["interaction"]: row for row in rows}
+        return [found[id] for id in sorted(found.keys() - progress.posted)]
+
+    async def _since(self, at: int) -> Sequence[Row]:
+        async with self.engine.connect(write=False) as db:
             # Interactions' ids rise with time, and have an index.
-            rows = await db.run(
-                f"""SELECT server, interaction, channel, member, at FROM actions WHERE {self.servers}
-                ORDER BY interaction DESC LIMIT {_MOST}"""
+            return await db.run(
+                f"""SELECT * FROM ({_ACTIONS} WHERE {self.servers} ORDER BY interaction DESC LIMIT {_MOST})
+                AS latest WHERE at >= :at""",
+                at=at,
             )
-        last_sign_of_life = max([int(alive[0]["value"]), *(row["at"] for row in rows)])
-        return [row for row in rows if row["at"] >= last_sign_of_life - IN_FLIGHT]
+
+    async def _with_ids(self, ids: Iterable[int]) -> Sequence[Row]:
+        if not (listed := ", ".join(f"{id:d}" for id in ids)):
+            return []
+        async with self.engine.connect(write=False) as db:
+            return await db.run(f"{_ACTIONS} WHERE interaction IN ({listed})")

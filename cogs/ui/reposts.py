@@ -50,7 +50,7 @@ def repost(owed: Owed) -> Reply:
 def _recap(recap: Recap) -> Reply:
     lines = [line for deed in recap.deeds for line in _told(deed)]
     head = "-# 📨 The bot was cut off just after this. It all counted, but its replies may have been lost."
-    if sum(len(line) + 1 for line in lines) > _RECAP:
+    if recap.may_lack_older or sum(len(line) + 1 for line in lines) > _RECAP:
         head += " /rolls and /battle log have what came before."
     while sum(len(line) + 1 for line in lines) > _RECAP:
         del lines[0]

@@ -1,5 +1,8 @@
 """Outcomes that were saved, but whose posts never reached Discord."""
 
+import asyncio
+import json
+import time
 from dataclasses import replace
 
 from bot.store.runs import Run
@@ -8,6 +11,14 @@ from tests.hosting.support import number_after, posix_only
 from tests.loopback import Fault, server_id
 from tests.store.support import contents, play, raw, sql
 from tests.support import ANA, BO, GM
+
+LUCK = "/roll 1d1000000 label:Luck"
+
+
+async def held_up(exchange):
+    """Its action is saved, and its reply never arrives."""
+    exchange.faults = [asyncio.Event()]
+    return await exchange.until(lambda: exchange.requests)
 
 
 async def lose(bot, exchange, *faults):
@@ -32,7 +43,7 @@ async def nothing_follows(member):
 
 async def test_a_lost_outcome_is_shown_once_in_its_channel_even_after_a_restart(discord, location):
     bot, ana, bo = await discord.launch(DATABASE_URL=location), discord.member(ANA), discord.member(BO)
-    await lose(bot, ana.say("/roll 1d1000000 label:Luck"))
+    await lose(bot, ana.say(LUCK))
     (rolled,) = (await contents(location))["rolls"]
     await bot.kill()
     await discord.launch(DATABASE_URL=location)
@@ -56,7 +67,7 @@ async def test_what_saved_nothing_is_not_kept(discord):
     bot, ana = await discord.launch(), discord.member(ANA)
     for line in ("/roll nonsense", "/rolls", "/odds speed:3", "/data forget me"):
         await lose(bot, ana.say(line))
-    assert raw(discord.database, "SELECT * FROM drafts WHERE kind = 'Unposted'") == []
+    assert raw(discord.database, "SELECT * FROM drafts WHERE kind = 'unposted'") == []
 
 
 async def test_a_lost_follow_up_is_shown_and_so_is_a_lost_ping(discord):
@@ -102,17 +113,18 @@ async def test_what_came_just_before_a_kill_is_told_once_and_no_secret_with_it(d
     gm = discord.member(GM, manager=True)
     await gm.say("/ship add name:Ghost mc:C sr:3 hp:7777 hidden:True")
     await gm.say("/ship edit ship:Ghost hp:8888")
-    await gm.say("/damage Ghost amount:5")
-    await ana.say("/roll 1d20 label:Sneak secret:True")
-    await ana.say("/macro save name:plan dice:1d4")
-    rolled = await ana.say("/roll 1d1000000 label:Luck")
+    await held_up(gm.say("/damage Ghost amount:5"))
+    await held_up(gm.say("/ship edit ship:Ghost hp:8889"))
+    for line in ("/roll 1d20 label:Sneak secret:True", "/macro save name:plan dice:1d4", LUCK):
+        await held_up(ana.say(line))
     await bot.kill()
+    (rolled,) = await sql(location, "SELECT total FROM rolls WHERE label = 'Luck'")
     await (await discord.launch(DATABASE_URL=location)).kill()
     await discord.launch(DATABASE_URL=location)
     assert await nothing_follows(replace(ana, channel=5))
     (post,) = await reposts(gm)
     assert (post.private, post.pings, "Ghost" in post.text) == (False, (), True)
-    assert number_after("Luck", post.text) == number_after("Luck", rolled.text)
+    assert number_after("Luck", post.text) == rolled["total"]
     assert [secret for secret in ("Sneak", "plan", "7,777", "8,88", "hp") if secret in post.text] == []
     assert await nothing_follows(ana)
 
@@ -126,10 +138,81 @@ async def test_nothing_is_told_again_after_a_clean_stop(discord):
     assert await nothing_follows(ana)
 
 
-async def test_only_the_last_moments_of_a_processs_own_shards_were_cut_off(database, location):
-    await play(location, server_id(0), server_id(1), -ANA)
+async def noted(location, interaction):
+    async with asyncio.timeout(30):
+        while True:
+            for row in await sql(location, "SELECT value FROM meta WHERE name = 'running'"):
+                if interaction in json.loads(row["value"])["posted"]:
+                    return
+            await asyncio.sleep(0.1)
+
+
+async def test_what_was_posted_is_not_told_again_after_a_kill(discord, location):
+    bot, ana = await discord.launch(DATABASE_URL=location), discord.member(ANA)
+    await ana.say("/roll 1d20 label:Before")
+    await held_up(ana.say(LUCK))
+    last = await ana.say("/roll 1d20 label:After")
+    await noted(location, last.id)
+    await bot.kill()
+    await discord.launch(DATABASE_URL=location)
+    (post,) = await reposts(ana)
+    assert [label for label in ("Before", "Luck", "After") if label in post.text] == ["Luck"]
+
+
+async def test_an_account_that_is_full_says_where_the_rest_is(discord):
+    bot, ana = await discord.launch(), discord.member(ANA)
+    for number in range(MOST + 1):
+        await held_up(discord.member(BO + number).say("/roll 1d20"))
+    await bot.kill()
+    await discord.launch()
+    assert "/rolls and /battle log have what came before" in (await reposts(ana))[0].text
+
+
+async def ids(location):
+    return [row["interaction"] for row in await sql(location, "SELECT interaction FROM actions ORDER BY 1")]
+
+
+async def cut_off(database):
+    """As the next process finds it."""
+    return [row["interaction"] for row in await Run(database.engine).cut_off()]
+
+
+async def test_an_action_is_cut_off_until_it_is_noted_as_posted_however_slow_its_post(
+    database, location, monkeypatch
+):
+    run, began = Run(database.engine), time.time()
+    await run.note_start()
+    await play(location, server_id(0))
+    slow, *others = await ids(location)
+    for id in others:
+        run.posted(id)
+    assert await cut_off(database) == [slow, *others]
+    await run.note_posts()
+    assert await cut_off(database) == [slow]
+    monkeypatch.setattr(time, "time", lambda: began + 300)
+    await play(location, server_id(1))
+    for id in (await ids(location))[1:]:
+        run.posted(id)
+    await run.note_posts()
+    assert await cut_off(database) == [slow]
+    run.posted(slow)
+    await run.note_posts()
+    assert await cut_off(database) == []
+
+
+async def test_a_reply_that_saved_nothing_costs_no_commit(database, location):
+    await play(location, server_id(0))
+    run = Run(database.engine)
+    await run.note_start()
+    await sql(location, "UPDATE meta SET value = 'untouched'")
+    run.posted(7)
+    await run.note_posts()
+    assert await sql(location, "SELECT value FROM meta") == [{"value": "untouched"}]
+
+
+async def test_only_a_processs_own_shards_were_cut_off(database, location):
     even, odd = (Run(database.engine, 2, [shard]) for shard in (0, 1))
-    await even.note_alive()
-    await sql(location, "UPDATE actions SET at = at - 60 WHERE number > 1")
-    assert sorted(row["server"] for row in await even.cut_off()) == [-ANA, server_id(0)]
+    await even.note_start()
+    await play(location, server_id(0), server_id(1), -ANA)
+    assert {row["server"] for row in await even.cut_off()} == {-ANA, server_id(0)}
     assert await odd.cut_off() == []

@@ -14,7 +14,6 @@ from bot.hosting.housekeeping import do_chores
 from bot.hosting.watch import Watch
 from bot.store.database import Database
 from bot.store.engines import opened
-from bot.store.runs import Run
 from bot.store.tables import CONTENTS
 from tests.support import ANA, SERVER, caller
 
@@ -44,7 +43,7 @@ async def play(location, *servers):
 
 async def chores(database, backups_kept=0):
     watch = Watch(database)
-    await do_chores(database, backups_kept, watch, Run(database.engine))
+    await do_chores(database, backups_kept, watch)
     return watch
 
 

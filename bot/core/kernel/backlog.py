@@ -29,6 +29,10 @@ class Recap:
     deeds: Sequence[Deed]
     kept_as: Sequence[Unposted]
 
+    @property
+    def may_lack_older(self) -> bool:
+        return len(self.kept_as) >= unposted.MOST
+
 
 @dataclass(frozen=True, slots=True)
 class DamageNotice:
@@ -48,11 +52,14 @@ class Backlog:
         self._places: set[tuple[int, int, int]] = set()
         #: The servers and members that have had a ``DamageNotice``.
         self._warned: set[tuple[int, int]] = set()
+        #: None where nothing is recovered after a kill, as in ``hexhelm play``.
+        self._run: Run | None = None
 
     async def recover(self, run: Run) -> None:
         """After an unclean stop, keep the last actions to be told. Call it before any command is taken."""
+        self._run = run
         by_server: dict[int, list[Unposted]] = {}
-        for row in reversed(await run.cut_off()):
+        for row in await run.cut_off():
             message = Unposted(
                 row["interaction"], row["member"], row["channel"], EVERYONE, row["at"], 0, None
             )
@@ -67,7 +74,12 @@ class Backlog:
                     # They push out no post that is known to be lost.
                     for message in new[max(0, len(new) + len(known) - unposted.MOST) :]:
                         await unposted.keep(session, message)
-        await run.note_alive()
+        await run.note_start()
+
+    def posted(self, interaction: int) -> None:
+        """Its action need not be told after a kill."""
+        if self._run:
+            self._run.posted(interaction)
 
     async def load(self) -> None:
         async with self._database.engine.connect(write=False) as db:
@@ -84,6 +96,8 @@ class Backlog:
             log.error("Could not keep a reply for later: %s", error)
             return False
         self._places |= {(server, message.channel, message.viewer) for message in kept}
+        for message in kept:
+            self.posted(message.interaction)
         return bool(kept)
 
     async def put_back(self, server: int, unsent: Sequence[Owed]) -> None:
@@ -92,7 +106,8 @@ class Backlog:
         await self.keep(server, messages)
 
     async def take(self, caller: Caller) -> list[Owed]:
-        """Remove and return what this caller may be shown here, oldest first."""
+        """Once the caller's own reply has arrived: remove and return what may follow it, oldest first."""
+        self.posted(caller.interaction)
         owed = await self._take_posts(caller)
         damaged = self._database.damaged.get(caller.server)
         if damaged and (caller.server, caller.user) not in self._warned:
