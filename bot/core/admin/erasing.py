@@ -184,12 +184,19 @@ async def _rewrite(session: Session, member: int, number: int) -> None:
     changes = []
     # Changes that cannot be read go whole.
     with suppress(DamagedData):
-        changes = [
-            Change(change.tag, change.id, *_without(member, [change.edits, change.now, change.was]))
-            for change in action.read_changes()
-            if (change.now or change.was or {}).get("owner") != member
-        ]
+        changes = [left for change in action.read_changes() if (left := _what_is_left(member, change))]
     await actions.rewrite(session, number, changes, State.UNDOABLE if changes else State.FINAL)
+
+
+def _what_is_left(member: int, change: Change) -> Change | None:
+    """What was the member's is not brought back, and what they handed on stays with its new owner."""
+    if (change.now or change.was or {}).get("owner") == member:
+        return None
+    edits = [_without(member, edit) for edit in change.edits if member not in edit]
+    if change.edits and not edits:
+        # With no edits, it would read as the making of the record.
+        return None
+    return Change(change.tag, change.id, edits, _without(member, change.now), _without(member, change.was))
 
 
 def _without(member: int, plain: Any) -> Any:
