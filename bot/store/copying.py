@@ -1,13 +1,15 @@
 """Copying an installation, or one server of it, from one database to another of either kind."""
 
+import sqlite3
 import tempfile
 import time
 from collections import Counter
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
+from contextlib import aclosing, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
-from bot.store import backups, clocks, migrate
-from bot.store.engine import Connection, Location, Reader, UnusableDatabase
+from bot.store import backups, clocks, migrate, runs, sqlite_file
+from bot.store.engine import BATCH, Connection, Location, Reader, Row, UnusableDatabase
 from bot.store.engines import engine_for, opened
 from bot.store.tables import CONTENTS
 
@@ -33,20 +35,40 @@ async def copy(source: Location, target: Location, server: int | None = None) ->
             return await copy(current, target, server)
     _need_current(version)
     where = "" if server is None else f"WHERE server = {server:d}"
-    async with opened(source) as giver:
-        async with giver.connect(write=False) as db:
-            if server is not None and not await db.run(f"SELECT 1 FROM servers {where}"):
-                raise UnusableDatabase(f"The source has no server {server}, so nothing was copied.")
-        async with opened(target) as taker, giver.snapshot() as read, taker.connect(write=True) as db:
+    async with _snapshot(source) as read:
+        if server is not None and not [rows async for rows in read(f"SELECT 1 FROM servers {where}")]:
+            raise UnusableDatabase(f"The source has no server {server}, so nothing was copied.")
+        async with opened(target) as taker, taker.connect(write=True) as db:
             # Writing the counters first locks their servers, so none can gain data after the check.
             copied = Counter(servers=await _pour(read, db, "servers", where))
             await _need_room(db, where)
             for table in CONTENTS:
                 copied[table] = await _pour(read, db, table, where)
-            if server is not None:
+            if server is None:
+                await runs.forget_when_clocks_ran(db)
+            else:
                 # The target's bot may be running, and would count the time of the move.
                 await clocks.excuse(db, f"server = {server:d}", 0, int(time.time()))
     return copied
+
+
+@asynccontextmanager
+async def _snapshot(source: Location) -> AsyncIterator[Reader]:
+    """A file is only read. The engine would set its journal, and so write to a backup."""
+    if not isinstance(source, Path):
+        async with opened(source) as engine, engine.snapshot() as read:
+            yield read
+        return
+    with closing(sqlite_file.connect(source)) as db:
+        db.row_factory = sqlite3.Row
+        db.execute("BEGIN")
+
+        async def batches(sql: str) -> AsyncGenerator[Sequence[Row], None]:
+            cursor = db.execute(sql)
+            while rows := cursor.fetchmany(BATCH):
+                yield rows
+
+        yield batches
 
 
 def _need_current(version: str | None) -> None:
@@ -73,8 +95,24 @@ async def _pour(read: Reader, db: Connection, table: str, where: str) -> int:
         async for batch in batches:
             rows = [dict(row) for row in batch]
             insert = f"INSERT INTO {table} ({', '.join(rows[0])}) VALUES (:{', :'.join(rows[0])})"
-            await db.run_many(RAISE_COUNTERS if table == "servers" else insert, rows)
+            with _explaining_damage(table):
+                await db.run_many(RAISE_COUNTERS if table == "servers" else insert, rows)
             # Each batch is written before the next is read, so that they do not pile up in memory.
             await db.run("SELECT 1")
             count += len(rows)
     return count
+
+
+@contextmanager
+def _explaining_damage(table: str) -> Iterator[None]:
+    """SQLite holds what PostgreSQL refuses, such as a text with a zero byte in it."""
+    try:
+        yield
+    except Exception as error:
+        # The class of SQL's "data exception".
+        if not getattr(error, "sqlstate", "").startswith("22"):
+            raise
+        raise UnusableDatabase(
+            f"One of the source's {table} is damaged, so nothing was copied. "
+            "Run hexhelm doctor on the source, or copy a backup."
+        ) from error

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.store.codec import decode, encode
-from bot.store.engine import Engine, Row, StorageFault, UnknownOutcome, reading
+from bot.store.engine import Connection, Engine, Row, StorageFault, UnknownOutcome, reading
 
 #: Seconds for which news of posts is gathered, so that one commit serves all the commands of that time.
 GATHER = 2
@@ -36,6 +36,11 @@ class _Progress:
     posted: frozenset[int]
     #: The actions of any age that were found not to have been, each with its time.
     awaited: dict[int, int]
+
+
+async def forget_when_clocks_ran(db: Connection) -> None:
+    """For data from elsewhere, whose clocks did not run while a bot was up here."""
+    await db.run("DELETE FROM meta WHERE name LIKE 'clocks:%'")
 
 
 class Run:
@@ -127,7 +132,7 @@ class Run:
             await db.run("DELETE FROM meta WHERE name = :name", name=self._name)
 
     async def cut_off(self) -> list[Row]:
-        """What these shards' previous process may not have posted, oldest first. Nothing after a clean stop."""
+        """What these shards' previous process may not have posted, oldest first, if it was killed."""
         async with self.engine.connect(write=False) as db:
             notes = await db.run("SELECT value FROM meta WHERE name = :name", name=self._name)
         if not notes:

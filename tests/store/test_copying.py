@@ -4,9 +4,10 @@ import tracemalloc
 
 import pytest
 
-from bot.store import copying
+from bot.store import backups, copying
 from bot.store.copying import copy
 from bot.store.engine import UnusableDatabase
+from bot.store.runs import Run
 from bot.store.tables import CONTENTS
 from tests.store.support import add_ship, contents, play, raw, running, sql
 from tests.support import ANA, SERVER
@@ -89,6 +90,27 @@ async def test_a_source_in_use_is_copied_as_it_stood_at_one_moment(location, tmp
     monkeypatch.setattr(copying, "_pour", pour_and_play)
     await copy(location, tmp_path / "copy.db")
     assert await contents(tmp_path / "copy.db") == before != await contents(location)
+
+
+async def test_a_backup_is_left_byte_for_byte(home, location):
+    backup = backups.take(home, "manual", keep=1)
+    before = backup.read_bytes()
+    await copy(backup, location)
+    assert (backup.read_bytes(), list(backup.parent.iterdir())) == (before, [backup])
+
+
+@pytest.mark.parametrize("body", ["'{' || char(0)", "x'00ff'"])
+async def test_damage_that_postgres_cannot_hold_is_refused_in_words(home, postgres_url, body):
+    raw(home, f"UPDATE records SET body = {body} WHERE server = {DM}")
+    with pytest.raises(UnusableDatabase, match="source's records is damaged"):
+        await copy(home, postgres_url)
+    assert not any((await contents(postgres_url)).values())
+
+
+async def test_the_time_for_which_a_bot_ran_on_the_empty_target_is_not_counted(home, database, location):
+    await Run(database.engine).note_clocks_running(1_000)
+    await copy(home, location)
+    assert await Run(database.engine).clocks_ran_until() == 0
 
 
 async def test_a_missing_source_or_server_creates_nothing(home, tmp_path):
