@@ -20,6 +20,8 @@ async def add(session: Session, member: int, data: bytes) -> int:
 
 
 async def load(session: Session, ids: Collection[int]) -> dict[int, bytes]:
+    if not ids:
+        return {}
     listed = ", ".join(f"{id:d}" for id in ids)
     sql = f"SELECT id, data FROM pictures WHERE server = :server AND id IN ({listed})"
     return {row["id"]: bytes(row["data"]) for row in await session.db.run(sql, server=session.server)}
@@ -31,6 +33,10 @@ async def sizes(session: Session) -> dict[int, tuple[int, int]]:
         "SELECT id, member, bytes FROM pictures WHERE server = :server", server=session.server
     )
     return {row["id"]: (row["member"], row["bytes"]) for row in rows}
+
+
+async def bytes_of_each(session: Session) -> dict[int, int]:
+    return {id: size for id, (_, size) in (await sizes(session)).items()}
 
 
 async def remove(session: Session, ids: Collection[int]) -> None:

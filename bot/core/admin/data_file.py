@@ -2,7 +2,8 @@
 
 import base64
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import singledispatch
@@ -29,6 +30,7 @@ LARGEST = 10 * 1024 * 1024
 LONGEST_TEXT = 1_000
 MOST_ITEMS = 5_000
 _LARGEST_NUMBER = 2**63 - 1
+_CONTROL = re.compile("[\x00-\x1f\x7f-\xa0]")
 _NOT_OURS = "is not a file from /data export. For a spreadsheet of ships, use /roster import."
 
 R = TypeVar("R", bound=Record)
@@ -124,17 +126,17 @@ def check_art(
 
 def _bounded(entries: dict[str, Any]) -> dict[str, Any]:
     """Called for each object as it is read, before anything is done with its texts."""
-    waiting = [list(entries), list(entries.values())]
+    waiting: list[Collection[Any]] = [entries, entries.values()]
     while waiting:
         if len(items := waiting.pop()) > MOST_ITEMS:
             raise Refusal(f"A list in that file may have {MOST_ITEMS:,} entries; one has {len(items):,}.")
         for item in items:
-            if isinstance(item, list):
-                waiting.append(item)
-            elif isinstance(item, str) and len(item) > LONGEST_TEXT:
+            if type(item) is str and len(item) > LONGEST_TEXT:
                 raise Refusal(
                     f"A text in that file may have {LONGEST_TEXT:,} characters; one has {len(item):,}."
                 )
+            if type(item) is list:
+                waiting.append(item)
     return entries
 
 
@@ -169,7 +171,7 @@ def _each(kind: type[R], entries: Any, checked: Callable[[R], R]) -> list[R]:
     if not isinstance(entries, list):
         raise Refusal(f"That file has no list where its {kind.__name__.lower()} entries should be.")
     records: list[R] = []
-    taken: set[int | str] = set()
+    taken: set[object] = set()
     for number, entry in enumerate(entries, 1):
         name = entry.get("name") if isinstance(entry, dict) else None
         with blaming(
@@ -177,25 +179,32 @@ def _each(kind: type[R], entries: Any, checked: Callable[[R], R]) -> list[R]:
         ):
             record = checked(from_plain(kind, entry))
             _need_storable(to_plain(record))
-            keys: set[int | str] = (
-                {record.id, fold(record.name)} if isinstance(record, Ship | Pilot) else {record.id}
-            )
-            if keys & taken:
+            if (keys := _known_by(record)) & taken:
                 raise Refusal("an earlier entry has the same id or name.")
         taken |= keys
         records.append(record)
     return records
 
 
-def _need_storable(plain: object) -> None:
+def _known_by(record: Record) -> set[object]:
+    if isinstance(record, Encounter):
+        return {record.id, (record.owner, fold(record.name))}
+    return {record.id, fold(record.name)} if isinstance(record, Ship | Pilot) else {record.id}
+
+
+def _need_storable(plain: Any) -> None:
     """This holds for any field, whatever else is asked of it."""
-    if isinstance(plain, dict | list):
-        for each in plain.values() if isinstance(plain, dict) else plain:
-            _need_storable(each)
-    elif isinstance(plain, int) and abs(plain) > _LARGEST_NUMBER:
-        raise Refusal("a number in it is too large.")
-    elif isinstance(plain, str) and not all(each.isprintable() or each > "\xa0" for each in plain):
-        raise Refusal("a text in it has a control character.")
+    waiting = [plain]
+    while waiting:
+        kind = type(value := waiting.pop())
+        if kind is int and abs(value) > _LARGEST_NUMBER:
+            raise Refusal("a number in it is too large.")
+        if kind is str and _CONTROL.search(value):
+            raise Refusal("a text in it has a control character.")
+        if kind is dict:
+            waiting += value.values()
+        elif kind is list:
+            waiting += value
 
 
 def _need_members(*ids: int) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from bot.core.admin import saved_art
-from bot.core.admin.data_file import FORMAT, LARGEST, LISTS, picture_entry
+from bot.core.admin.data_file import FORMAT, LARGEST, LISTS, MOST_ITEMS, picture_entry
 from bot.core.kernel import lookup, rights
 from bot.core.kernel.caller import Caller
 from bot.core.kernel.runner import Core
@@ -27,7 +27,7 @@ class Export(NamedTuple):
     short_encounters: int
 
 
-async def _snapshot(tx: Tx) -> tuple[Snapshot, dict[int, bytes]]:
+async def _snapshot(tx: Tx) -> tuple[Snapshot, dict[int, bytes | None]]:
     rights.need_gm(tx, "export the server's data")
     return Snapshot(tx), await saved_art.for_export(tx)
 
@@ -41,10 +41,11 @@ def _records(tx: Tx, kind: type[Record]) -> Iterable[object]:
     if kind is Ship:
         return lookup.roster(tx)
     ids = sorted(id for each, id in tx.world.keys() if each is kind)  # noqa: SIM118
-    return (tx.world.get(kind, id) for id in ids)
+    # Only members' macros and choices can be more than an import reads.
+    return (tx.world.get(kind, id) for id in ids[:MOST_ITEMS])
 
 
-def _export(tx: Tx, art: dict[int, bytes]) -> Export:
+def _export(tx: Tx, art: dict[int, bytes | None]) -> Export:
     parts = {
         "format": _as_json(FORMAT),
         "server": _as_json(tx.caller.server),
@@ -54,7 +55,8 @@ def _export(tx: Tx, art: dict[int, bytes]) -> Export:
         "pictures": _as_list(()),
     }
     # Any member can add macros, encounters or art, and must not be able to keep a GM from saving the roster.
-    if lacks_macros := parts["macros"] != _as_list(()) and len(_as_file(parts)) > LARGEST:
+    with_macros = len(tx.world.macros)
+    if lacks_macros := with_macros > MOST_ITEMS or (with_macros > 0 and len(_as_file(parts)) > LARGEST):
         parts["macros"] = b"[]"
     if lacks_encounters := len(_as_file(parts)) > LARGEST:
         parts["encounters"] = b"[]"
@@ -65,14 +67,13 @@ def _export(tx: Tx, art: dict[int, bytes]) -> Export:
         )
     kept = {}
     for id, data in sorted(art.items()):
-        picture = picture_entry(id, data)
-        if (size := len(_as_json(picture)) + len(b",\n")) <= room:
+        picture = data and picture_entry(id, data)
+        if picture and (size := len(_as_json(picture)) + len(b",\n")) <= room:
             kept[id] = picture
             room -= size
-    lacks_art = sum(ship.art is not None and ship.art not in kept for ship in lookup.roster(tx))
-    short = sum(
-        lacks_encounters or bool(each.pictures - kept.keys()) for each in tx.world.encounters.values()
-    )
+    left_out = art.keys() - kept.keys()
+    lacks_art = sum(ship.art in left_out for ship in lookup.roster(tx))
+    short = sum(lacks_encounters or bool(each.pictures & left_out) for each in tx.world.encounters.values())
     return Export(_as_file(parts | {"pictures": _as_list(kept.values())}), lacks_macros, lacks_art, short)
 
 

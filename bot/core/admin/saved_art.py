@@ -19,16 +19,18 @@ class ArtPlan:
     not_in_file: list[str] = field(default_factory=list)
 
 
-async def for_export(tx: Tx) -> dict[int, bytes]:
-    """The roster's and the encounters' pictures, as far as one file could hold them."""
+async def for_export(tx: Tx) -> dict[int, bytes | None]:
+    """The roster's and the encounters' stored pictures. None for those that one file could not hold."""
     wanted = {ship.art for ship in tx.world.ships.values() if ship.art and not ship.npc}
     wanted.update(*(encounter.pictures for encounter in tx.world.encounters.values()))
-    ids, room = [], LARGEST * 3 // 4
-    for id, (_, size) in sorted((await pictures.sizes(tx.session)).items()) if wanted else ():
-        if id in wanted and size <= room:
+    sizes = await pictures.bytes_of_each(tx.session) if wanted else {}
+    stored, ids, room = sorted(wanted & sizes.keys()), [], LARGEST * 3 // 4
+    for id in stored:
+        if sizes[id] <= room:
             ids.append(id)
-            room -= size
-    return await pictures.load(tx.session, ids) if ids else {}
+            room -= sizes[id]
+    loaded = await pictures.load(tx.session, ids)
+    return {id: loaded.get(id) for id in stored}
 
 
 async def plan(tx: Tx, file: DataFile) -> ArtPlan:
@@ -36,11 +38,11 @@ async def plan(tx: Tx, file: DataFile) -> ArtPlan:
     stated = {ship.name: file.pictures.get(ship.art) for ship in file.ships if ship.art}
     if not stated:
         return told
-    sizes = {id: size for id, (_, size) in (await pictures.sizes(tx.session)).items()}
+    sizes = await pictures.bytes_of_each(tx.session)
     ships = {name: world.ships.get(world.ship_names.get(name) or 0) for name in stated}
     now = {name: ship.art for name, ship in ships.items() if ship and ship.art}
     alike = {id for name, id in now.items() if sizes.get(id) == len(stated[name] or b"")}
-    stored = await pictures.load(tx.session, alike) if alike else {}
+    stored = await pictures.load(tx.session, alike)
     room = limits.PICTURE_BYTES - sum(sizes.get(id, 0) for id in world.pictures_in_use())
     for name, data in stated.items():
         if data is None:

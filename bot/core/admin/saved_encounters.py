@@ -30,14 +30,14 @@ async def plan(tx: Tx, file: DataFile, art_to_come: int) -> EncounterPlan:
     told = EncounterPlan()
     if not file.encounters:
         return told
-    sizes = {id: size for id, (_, size) in (await pictures.sizes(tx.session)).items()}
+    sizes = await pictures.bytes_of_each(tx.session)
     room = limits.PICTURE_BYTES - art_to_come - sum(sizes.get(id, 0) for id in tx.world.pictures_in_use())
     for encounter in file.encounters:
         old = shelf.of_member(tx, encounter.owner, encounter.name)
         wanted = {id: file.pictures[id] for id in sorted(encounter.pictures) if id in file.pictures}
         lengths = set(map(len, wanted.values()))
         alike = [id for id in (old.pictures if old else ()) if sizes.get(id) in lengths]
-        here = {data: id for id, data in (await pictures.load(tx.session, alike) if alike else {}).items()}
+        here = {data: id for id, data in (await pictures.load(tx.session, alike)).items()}
         for id, data in wanted.items():
             if data in here:
                 told.known[id] = here[data]
