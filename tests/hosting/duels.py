@@ -91,7 +91,7 @@ class Duel:
         chance = Random()
         while len(self.attacks) + self.days < AMMO:
             ship, target = chance.sample(self.names, 2)
-            self.attacks.append(self.gm.say(f"/attack {target} ship:{ship} override:True"))
+            self.attacks.append(self.gm.say(f"/attack {target} ship:{ship} extra:True override:True"))
             await self.attacks[-1]
             self.attended = True
             await asyncio.sleep(chance.uniform(0, 0.4 if self.paced else 0.02))
