@@ -11,7 +11,7 @@ from bot.core.admin import erasing
 from bot.hosting.watch import Watch
 from bot.store import backups, damage, drafts, sqlite_file
 from bot.store.database import Database
-from bot.store.engine import DamagedFile, StorageFault, UnusableDatabase
+from bot.store.engine import DamagedFile, StorageFault, UnknownOutcome, UnusableDatabase
 from bot.store.runs import Run
 
 log = logging.getLogger(__name__)
@@ -22,15 +22,20 @@ FIRST, EVERY = 2, 600
 
 async def keep_house(database: Database, backups_kept: int, watch: Watch, run: Run) -> None:
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(run.keep_noting_posts())
+        tasks.create_task(_keep_noting_posts(run))
         await asyncio.sleep(FIRST)
         while True:
             await do_chores(database, backups_kept, watch)
             await asyncio.sleep(EVERY)
 
 
+async def _keep_noting_posts(run: Run) -> None:
+    while True:
+        await run.gather_news()
+        await _attempt("note which posts have arrived", run.note_posts)
+
+
 async def do_chores(database: Database, backups_kept: int, watch: Watch) -> None:
-    """A chore that fails is logged, and is tried again in the next round."""
     chores: dict[str, Callable[[], Awaitable[None]]] = {
         "finish erasing": partial(erasing.finish_all, database),
         "sweep drafts": partial(_sweep, database),
@@ -38,12 +43,17 @@ async def do_chores(database: Database, backups_kept: int, watch: Watch) -> None
         "make a backup": partial(_back_up, database, backups_kept, watch),
     }
     for name, chore in chores.items():
-        try:
-            await chore()
-        except (StorageFault, UnusableDatabase, sqlite3.Error, OSError) as error:
-            log.error("Could not %s: %s", name, error)
-        except Exception:
-            log.exception("Could not %s", name)
+        await _attempt(name, chore)
+
+
+async def _attempt(name: str, chore: Callable[[], Awaitable[None]]) -> None:
+    """A chore that fails is logged, and is tried again in its next round."""
+    try:
+        await chore()
+    except (StorageFault, UnknownOutcome, UnusableDatabase, sqlite3.Error, OSError) as error:
+        log.error("Could not %s: %s", name, error)
+    except Exception:
+        log.exception("Could not %s", name)
 
 
 async def _sweep(database: Database) -> None:

@@ -7,11 +7,10 @@ An action counts as posted only once it is known to be, so a row that is out of 
 import asyncio
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.store.codec import decode, encode
-from bot.store.engine import Connection, Engine, Row, StorageFault, UnknownOutcome, reading
+from bot.store.engine import Connection, Engine, Row, reading
 
 #: Seconds for which news of posts is gathered, so that one commit serves all the commands of that time.
 GATHER = 2
@@ -78,14 +77,11 @@ class Run:
         earlier = frozenset(row["interaction"] for row in await self._since(self._progress.since))
         await self._note_progress(replace(self._progress, posted=earlier))
 
-    async def keep_noting_posts(self) -> None:
-        while True:
-            await self._news.wait()
-            await asyncio.sleep(GATHER)
-            self._news.clear()
-            # The next note makes up for it.
-            with suppress(StorageFault, UnknownOutcome):
-                await self.note_posts()
+    async def gather_news(self) -> None:
+        """Wait until it is time for ``note_posts``."""
+        await self._news.wait()
+        await asyncio.sleep(GATHER)
+        self._news.clear()
 
     async def note_posts(self) -> None:
         """It writes only if there is an action to note."""
