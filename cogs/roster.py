@@ -5,7 +5,6 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.core.kernel import rights
 from bot.core.kernel.caller import Caller
 from bot.core.roster import clearing, exporting, importing
 from bot.rules import limits
@@ -38,12 +37,11 @@ class Roster(BaseCog):
     async def bring_in(
         self, caller: Caller, file: discord.Attachment, replace: bool = False, hidden: bool | None = None
     ) -> Reply:
-        await self.core.read(caller, rights.need_server)
         data = await self.upload(caller, file)
         async with self.jobs.turn(caller.user):
             read = await asyncio.to_thread(read_roster, data, file.filename)
             plan, draft = await importing.preview(self.core, caller, importing.Import(read, replace, hidden))
-            text, whole = await asyncio.to_thread(import_preview, read, plan)
+        text, whole = import_preview(read, plan)
         buttons = confirm("Import", Control.IMPORT.id(draft), draft, danger=False) if draft else []
         return Reply(text, True, [buttons], file=whole)
 

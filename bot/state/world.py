@@ -39,11 +39,16 @@ class Names:
         self.ids: dict[str, int] = {}
         self._sorted: list[str] | None = None
 
+    def copy(self) -> "Names":
+        twin = Names()
+        twin.ids, twin._sorted = self.ids.copy(), self._sorted
+        return twin
+
     def move(self, id: int, old: str | None, new: str | None) -> None:
         if old == new:
             return
-        if old is not None and self.ids.get(fold(old)) == id:
-            del self.ids[fold(old)]
+        if old is not None and self.ids.get(key := fold(old)) == id:
+            del self.ids[key]
         if new is not None:
             self.ids[fold(new)] = id
         self._sorted = None
@@ -88,6 +93,15 @@ class World:
         self._groups: dict[tuple[str, int], dict[int, None]] = defaultdict(dict)
         for record in records:
             self.set(key_of(record), record)
+
+    def copy(self) -> "World":
+        """It shares the records, which are frozen. Copying an index is far quicker than making one."""
+        twin = World((), self.revision, self.last_id)
+        for kind, records in self._records.items():
+            twin._records[kind].update(records)
+        twin.ship_names, twin.pilot_names = self.ship_names.copy(), self.pilot_names.copy()
+        twin._groups.update(zip(self._groups, map(dict.copy, self._groups.values()), strict=True))
+        return twin
 
     def __len__(self) -> int:
         return sum(map(len, self._records.values()))

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.core.roster import planning, room
+from bot.core.roster.importing import FEW
 from bot.rules.errors import Refusal
 from cogs.ui import base
 from tests.cogs.test_roster import bring_in, exported
@@ -71,7 +72,7 @@ async def test_ignored_owners_are_mentioned(sim):
 
 
 async def test_a_plan_that_is_overtaken_is_made_again(sim, monkeypatch):
-    preview = await preview_of(sim, "Ana", jammers(2).decode())
+    preview = await preview_of(sim, "Ana", jammers(FEW + 1).decode())
     core, write = sim.bot.core, sim.bot.core.write
 
     def take_an_id(tx):
@@ -85,9 +86,9 @@ async def test_a_plan_that_is_overtaken_is_made_again(sim, monkeypatch):
         raise overtaken.value
 
     monkeypatch.setattr(core, "write", overtaking)
-    assert "2 ships added" in (await sim.press("Ana", preview, "Import")).text
+    assert f"{FEW + 1} ships added" in (await sim.press("Ana", preview, "Import")).text
     await sim.say("Ana", "/ship add name:Later mc:C sr:4")
-    assert list((await exported(sim))[1]) == ["Later", "s0", "s1"]
+    assert set((await exported(sim))[1]) == {"Later", *(f"s{n}" for n in range(FEW + 1))}
 
 
 async def test_a_members_share(sim):

@@ -1,4 +1,4 @@
-"""Importing a roster file: the same steps, on a copy of the server, make the preview and the import."""
+"""Importing a roster file: the same steps, tried out and taken back, make the preview and the import."""
 
 import asyncio
 import hashlib
@@ -11,7 +11,7 @@ from bot.core.kernel.runner import Core
 from bot.core.kernel.transaction import Tx
 from bot.core.roster import arming, differences, room, ships
 from bot.core.roster.differences import Difference
-from bot.core.roster.planning import Snapshot, Write, log_undoable, until_it_holds, way_back
+from bot.core.roster.planning import Snapshot, Write, log_undoable, save_all, trial, until_it_holds, way_back
 from bot.games.catalog import game_of
 from bot.games.sheets import games_meant, make_sheet, new_ship
 from bot.rules.errors import Refusal
@@ -25,6 +25,8 @@ from bot.state.records import Pilot, Ship
 from bot.store import drafts
 
 DRAFT_LIFE = 60 * 60
+#: So many ships and pilots are planned under the lock, which is quicker than copying the server.
+FEW = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,10 @@ class Import:
     hidden: bool | None
     #: What the preview promised.
     promise: str = ""
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.file.ships) + len(self.file.pilots) <= FEW
 
 
 @dataclass
@@ -220,52 +226,72 @@ def _need_own_figures(ship: Ship, row: ShipRow) -> None:
         raise Refusal(f"a {game.noun} has no {listed(foreign, 'or')}. Leave that empty.")
 
 
-def _plan(snapshot: Snapshot, request: Import) -> tuple[Plan, list[Write]]:
-    """It starts afresh without any rejected rows, so that nothing of them is left, not even a pilot."""
-    importer = _Importer(snapshot.scratch(), request)
-    importer.run()
+def _plan(tx: Tx, request: Import) -> tuple[Plan, list[Write]]:
+    """It changes nothing. It starts afresh without any rejected rows, so that not even their pilots stay."""
+    rights.need_server(tx)
+    with trial(tx) as scratch:
+        importer = _Importer(scratch, request)
+        importer.run()
+        plan, writes = importer.plan, scratch.session.writes()
+        for old, new in writes:
+            if isinstance(old, Ship | Pilot) and isinstance(new, Ship | Pilot) and not importer.rejected:
+                plan.differences.append(differences.between(scratch, old, new))
     if importer.rejected:
-        return _plan(snapshot, replace(request, file=request.file.without(importer.rejected)))
-    plan, before, writes = importer.plan, snapshot.scratch(), snapshot.writes(importer.tx)
-    room.need_for_ships(before, len(plan.added))
-    room.need_for_pilots(before, len(plan.pilots_added))
-    for old, new in writes:
-        if isinstance(old, Ship | Pilot) and isinstance(new, Ship | Pilot):
-            plan.differences.append(differences.between(importer.tx, old, new))
+        return _plan(tx, replace(request, file=request.file.without(importer.rejected)))
+    room.need_for_ships(tx, len(plan.added))
+    room.need_for_pilots(tx, len(plan.pilots_added))
+    if request.promise and request.promise != plan.promise:
+        raise Refusal(
+            "The roster has changed since that preview, so nothing was imported. Run /roster import again."
+        )
     return plan, writes
 
 
 async def preview(core: Core, caller: Caller, request: Import) -> tuple[Plan, str | None]:
     """What would be imported, and the draft that does it if there is anything."""
-    plan, _ = await asyncio.to_thread(_plan, await core.read(caller, Snapshot), request)
 
-    async def hold(tx: Tx, promise: str) -> str:
-        return await drafts.save(tx.session, tx.user, replace(request, promise=promise), life=DRAFT_LIFE)
+    async def hold(tx: Tx, plan: Plan, promise: str) -> tuple[Plan, str | None]:
+        if not plan.writes:
+            return plan, None
+        return plan, await drafts.save(
+            tx.session, tx.user, replace(request, promise=promise), life=DRAFT_LIFE
+        )
 
-    return plan, await core.write(caller, hold, plan.promise) if plan.writes else None
+    def look(tx: Tx) -> tuple[Plan, str]:
+        plan, _ = _plan(tx, request)
+        return plan, plan.promise
+
+    if request.is_small:
+        return await core.write(caller, lambda tx: hold(tx, *look(tx)))
+    snapshot = await core.read(caller, Snapshot)
+    return await core.write(caller, hold, *await snapshot.run(look))
 
 
 async def confirm(core: Core, caller: Caller, draft: str) -> Plan:
-    async def load(tx: Tx) -> tuple[Import, Snapshot]:
-        return await drafts.load(tx.session, tx.user, Import, draft), Snapshot(tx)
+    async def load(tx: Tx) -> Import:
+        return await drafts.load(tx.session, tx.user, Import, draft)
 
-    async def attempt() -> Plan:
-        request, snapshot = await core.read(caller, load)
-        plan, writes = await asyncio.to_thread(_plan, snapshot, request)
-        if plan.promise != request.promise:
-            raise Refusal(
-                "The roster has changed since that preview, so nothing was imported. "
-                "Run /roster import again."
-            )
+    async def finish(tx: Tx, changes: str | None) -> None:
+        await drafts.discard(tx.session, tx.user, draft)
+        await log_undoable(tx, Imported(), changes)
 
-        changes = await asyncio.to_thread(way_back, writes)
+    async def at_once(tx: Tx) -> Plan:
+        plan, writes = _plan(tx, request)
+        await save_all(tx, writes)
+        await finish(tx, way_back(writes))
+        return plan
+
+    async def planned_ahead() -> Plan:
+        snapshot = await core.read(caller, Snapshot)
+        plan, writes = await snapshot.run(lambda tx: _plan(tx, request))
+        changes = await asyncio.to_thread(lambda: way_back(snapshot.prepared(writes)))
 
         async def commit(tx: Tx) -> None:
-            await drafts.discard(tx.session, tx.user, draft)
             await snapshot.apply(tx, writes)
-            await log_undoable(tx, Imported(), changes)
+            await finish(tx, changes)
 
         await core.write(caller, commit)
         return plan
 
-    return await until_it_holds(attempt)
+    request = await core.read(caller, load)
+    return await (core.write(caller, at_once) if request.is_small else until_it_holds(planned_ahead))

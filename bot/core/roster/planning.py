@@ -1,9 +1,9 @@
-"""Work on a whole roster is done in a thread, on a copy of the server. Only its result takes the lock."""
+"""Plans for a roster. A large one is made in a thread, on a copy, and only its result takes the lock."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -30,53 +30,78 @@ class Overtaken(Refusal):
     """The server changed while a plan was made."""
 
 
+class _Unstored(Session):
+    def writes(self) -> list[Write]:
+        pairs = ((old, self.world.get(*key)) for key, old in self._was.items())
+        return [(old, new) for old, new in pairs if new is not None]
+
+
+class Scratch(Tx):
+    """A transaction for steps that await nothing. It changes its world, but stores nothing."""
+
+    session: _Unstored
+
+    def __init__(self, tx: Tx, world: World) -> None:
+        super().__init__(_Unstored(tx.session.db, tx.session.server, Loaded(world)), tx.caller, tx.dice)
+
+
+@contextmanager
+def trial(tx: Tx) -> Iterator[Scratch]:
+    """A scratch on the transaction's own world, which is afterwards as it was."""
+    scratch = Scratch(tx, tx.world)
+    try:
+        yield scratch
+    finally:
+        scratch.session.revert()
+
+
 class Snapshot:
-    """A server at one moment. Records are frozen, so taking it costs only a list of them."""
+    """A copy of a server at one moment."""
 
     def __init__(self, tx: Tx) -> None:
-        world = tx.world
-        self._tx = tx
-        self._records = {key: record for key in world.keys() if (record := world.get(*key))}  # noqa: SIM118
-        self._counters = world.revision, world.last_id
-        self._ship_names = dict(world.ship_names.ids)
-        self._pilots = dict(world.pilots)
-        self._settings = world.settings
+        #: It stays as it is: change it only in a ``trial``.
+        self.before = Scratch(tx, tx.world.copy())
         self._encoded: dict[Key, tuple[Record, str]] = {}
 
-    def scratch(self) -> Tx:
-        """A transaction for steps that await nothing. What it saves goes nowhere."""
-        world, tx = World(self._records.values(), *self._counters), self._tx
-        return Tx(Session(tx.session.db, tx.session.server, Loaded(world)), tx.caller, tx.dice)
+    def scratch(self) -> Scratch:
+        return Scratch(self.before, self.before.world.copy())
 
     async def run(self, step: Callable[[Tx], T]) -> T:
-        return await asyncio.to_thread(lambda: step(self.scratch()))
+        """In a thread, a step that leaves the copy as it is."""
+        return await asyncio.to_thread(step, self.before)
 
-    def writes(self, scratch: Tx) -> list[Write]:
-        """What was saved there, with new records in the order of their ids."""
-        pairs = ((self._records.get(key), scratch.world.get(*key)) for key in scratch.world.keys())  # noqa: SIM118
-        writes = [(old, new) for old, new in pairs if new is not None and new is not old]
+    def writes(self, scratch: Scratch) -> list[Write]:
+        """What was saved there, ready to be applied."""
+        return self.prepared(scratch.session.writes())
+
+    def prepared(self, writes: list[Write]) -> list[Write]:
+        """Encode them now, so that ``apply`` need not under the lock."""
         self._encoded = {key_of(new): (new, encode(new)) for _, new in writes}
         return writes
 
     async def apply(self, tx: Tx, writes: list[Write]) -> None:
         """Battles may have gone on meanwhile, but nothing that the plan rests on may have changed."""
         world = tx.world
-        then = self._counters[1], self._settings, self._ship_names, self._pilots
-        if then != (world.last_id, world.settings, world.ship_names.ids, world.pilots) or any(
+        if _footing(self.before.world) != _footing(world) or any(
             world.get(type(new), new.id) != old or _needs_a_keeper(world, old, new) for old, new in writes
         ):
             raise Overtaken("The roster keeps changing, so nothing was imported. Press the button again.")
         tx.session.encoded = self._encoded
-        for done, (_, new) in enumerate(writes, 1):
-            # The plan has given it a revision above the old one.
-            tx.save_unstamped(new)
-            if done % _AT_A_TIME == 0:
-                await asyncio.sleep(0)
-        # The plan took its ids from the same counter.
-        for _ in range(
-            sum(old is None and not isinstance(new, Macros | Choices | Settings) for old, new in writes)
-        ):
+        await save_all(tx, writes)
+
+
+async def save_all(tx: Tx, writes: list[Write]) -> None:
+    for done, (old, new) in enumerate(writes, 1):
+        # The plan has given it a revision above the old one, and has taken its id from the same counter.
+        tx.save_unstamped(new)
+        if old is None and not isinstance(new, Macros | Choices | Settings):
             tx.session.new_id()
+        if done % _AT_A_TIME == 0:
+            await asyncio.sleep(0)
+
+
+def _footing(world: World) -> tuple[object, ...]:
+    return world.last_id, world.settings, world.ship_names.ids, world.pilots
 
 
 def _needs_a_keeper(world: World, old: Record | None, new: Record) -> bool:

@@ -1,5 +1,7 @@
 """How much the roster holds, and how much of it one member may take."""
 
+from collections.abc import Iterable
+
 from bot.core.kernel.transaction import Tx
 from bot.rules import limits
 from bot.rules.errors import Refusal
@@ -9,18 +11,18 @@ SHARE = 500
 
 
 def need_for_ships(tx: Tx, more: int) -> None:
-    owned = sum(ship.owner == tx.user for ship in tx.world.ships_of(tx.user))
-    _need(tx, "ship", more, len(tx.world.ship_names.ids), limits.SHIPS, owned)
+    own = (ship for ship in tx.world.ships_of(tx.user) if ship.owner == tx.user)
+    _need(tx, "ship", more, len(tx.world.ship_names.ids), limits.SHIPS, own)
 
 
 def need_for_pilots(tx: Tx, more: int) -> None:
-    _need(tx, "pilot", more, len(tx.world.pilots), limits.PILOTS, len(tx.world.pilots_of(tx.user)))
+    _need(tx, "pilot", more, len(tx.world.pilots), limits.PILOTS, tx.world.pilots_of(tx.user))
 
 
-def _need(tx: Tx, noun: str, more: int, have: int, most: int, owned: int) -> None:
+def _need(tx: Tx, noun: str, more: int, have: int, most: int, own: Iterable[object]) -> None:
     """A roster that is already past a limit may change in any way that adds nothing."""
     advice = f"and that would add {more:,}. /{noun} remove makes room."
     if more and have + more > most:
         raise Refusal(f"A server may have {most:,} {noun}s; this one has {have:,}, {advice}")
-    if more and not tx.is_gm and owned + more > SHARE:
+    if more and not tx.is_gm and (owned := len(list(own))) + more > SHARE:
         raise Refusal(f"A member who is not a GM may own {SHARE} {noun}s; you have {owned:,}, {advice}")

@@ -18,6 +18,8 @@ from cogs.ui.message import length
 from cogs.ui.words.cards import figure_name, figure_words
 from cogs.ui.words.checks import bold
 
+#: A message, and the name and bytes of a file with whatever it had to leave out.
+Preview = tuple[str, tuple[str, bytes] | None]
 _ENTRY = 300
 _WEAPONS_ROOM = 800
 #: What follows when a pasted ship lacks a figure.
@@ -49,8 +51,7 @@ class Section(NamedTuple):
         return f"**{self.heading}** ({len(self.entries):,}):{body}", whole
 
 
-def fitted(head: str, sections: list[Section], tail: list[str]) -> tuple[str, tuple[str, bytes] | None]:
-    """A preview, and the whole of it as a file if one message had to leave anything out."""
+def fitted(head: str, sections: list[Section], tail: list[str]) -> Preview:
     sections = [section for section in sections if section.entries]
     for most in (30, 12, 6, 3, 1):
         told = [section.words(most) for section in sections]
@@ -89,7 +90,7 @@ def _head(writes: object) -> str:
     return "**Nothing is imported yet.**" if writes else "**There is nothing to import.**"
 
 
-def import_preview(file: RosterFile, plan: Plan) -> tuple[str, tuple[str, bytes] | None]:
+def import_preview(file: RosterFile, plan: Plan) -> Preview:
     sections = [
         Section("Columns used", [f"{header} → {meaning}" for header, meaning in file.columns], least=12),
         *_roster_sections(plan),
@@ -149,7 +150,7 @@ def _settings_changes(old: SettingsView, new: SettingsView) -> list[str]:
     return told
 
 
-def restore_preview(restored: Restored) -> tuple[str, tuple[str, bytes] | None]:
+def restore_preview(restored: Restored) -> Preview:
     settings = _settings_changes(*restored.settings) if restored.settings else []
     sections = [
         *_roster_sections(restored.roster),
