@@ -1,6 +1,7 @@
 """Making a ship's sheet from typed figures, for whichever game they belong to."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from bot.games import catalog
@@ -33,10 +34,16 @@ def find_template(typed: str) -> Sheet:
     return known[like[0] if len(like) == 1 else pick(typed, list(known), str, TEMPLATE, hint)]
 
 
+@cache
+def _fields(game: Game) -> list[tuple[str, str]]:
+    """Each figure that a sheet stores, and its field."""
+    own = (figure for figure in game.figures if figure.converts is None)
+    return [(TEMPLATE, TEMPLATE), *((figure.name, figure.field or figure.name) for figure in own)]
+
+
 def figures_of(sheet: Sheet) -> dict[str, Value]:
-    own = (figure for figure in catalog.tagged(sheet.game).figures if figure.converts is None)
-    fields = {TEMPLATE: TEMPLATE} | {figure.name: figure.field or figure.name for figure in own}
-    return {name: value for name, field in fields.items() if (value := getattr(sheet, field)) is not None}
+    fields = _fields(catalog.tagged(sheet.game))
+    return {name: value for name, field in fields if (value := getattr(sheet, field)) is not None}
 
 
 def weapons_of(sheet: Sheet) -> tuple[Weapon, ...]:

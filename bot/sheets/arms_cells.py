@@ -45,5 +45,7 @@ def read_stations(cell: str) -> dict[int, Station]:
 
 
 def write_stations(posts: Mapping[int, Station]) -> str:
+    if not posts:
+        return NOBODY
     held = ((station, [member for member in posts if posts[member] is station]) for station in Station)
-    return "; ".join(f"{station} {write_ids(members)}" for station, members in held if members) or NOBODY
+    return "; ".join(f"{station} {write_ids(members)}" for station, members in held if members)

@@ -1,7 +1,7 @@
 """Writing a roster as one CSV that reads back the same."""
 
 from collections.abc import Sequence
-from enum import Enum
+from functools import lru_cache
 
 from bot.games import catalog
 from bot.rules.text import fold
@@ -11,8 +11,7 @@ from bot.sheets.values import guard, write_csv, write_ids
 
 _STATE = ("hidden", "owner", "speed", "condition", "damage", "shield_loss", "destroyed", "crew", "stations")
 _PILOT = ("skill", "trained", "initiative", "condition", "owner", "assigned", "hidden", *COMBAT_FIGURES)
-#: Their text never opens like a formula, and their "none" is meant.
-_LISTS = ("stations", "weapons")
+_YES_NO = {True: "yes", False: "no", None: None}
 
 
 def write_roster(ships: Sequence[ShipRow], pilots: Sequence[PilotRow]) -> bytes:
@@ -30,50 +29,50 @@ def write_roster(ships: Sequence[ShipRow], pilots: Sequence[PilotRow]) -> bytes:
         *(f"pilot_{each}" for each in _PILOT),
         "weapons",
     )
-    return write_csv([headers, *([_cell(row.get(header), header) for header in headers] for row in rows)])
+    return write_csv([headers, *(map(row.get, headers) for row in rows)])
 
 
 def _ship(ship: ShipRow) -> dict[str, object]:
+    """Stations and weapons need no guard: they never open like a formula, and their "none" is meant."""
     return {
-        **ship.figures,
-        "name": ship.name,
-        "pilot": ship.pilot,
-        "hidden": ship.hidden,
-        "owner": None if ship.owner is None else (ship.owner,),
+        **{name: _word(value) if isinstance(value, str) else value for name, value in ship.figures.items()},
+        "name": guard(ship.name),
+        "pilot": ship.pilot and guard(ship.pilot),
+        "hidden": _YES_NO[ship.hidden],
+        "owner": _id(ship.owner),
         "speed": ship.speed,
         "condition": ship.condition,
         "damage": ship.damage,
         "shield_loss": ship.shield_loss,
-        "destroyed": ship.destroyed,
-        "crew": ship.crew,
+        "destroyed": _YES_NO[ship.destroyed],
+        "crew": None if ship.crew is None else write_ids(ship.crew),
         "stations": None if ship.stations is None else write_stations(ship.stations),
         "weapons": ship.weapons,
-        "pilot_assigned": ship.pilot_assigned if ship.pilot or not ship.pilot_assigned else None,
+        "pilot_assigned": _YES_NO[ship.pilot_assigned] if ship.pilot or not ship.pilot_assigned else None,
     }
 
 
 def _pilot(pilot: PilotRow) -> dict[str, object]:
     return {
-        "pilot": pilot.name,
+        "pilot": guard(pilot.name),
         "pilot_skill": pilot.skill,
-        "pilot_trained": pilot.trained,
+        "pilot_trained": _YES_NO[pilot.trained],
         "pilot_initiative": pilot.initiative,
         "pilot_condition": pilot.condition,
-        "pilot_hidden": pilot.hidden,
-        "pilot_owner": None if pilot.owner is None else (pilot.owner,),
-        **{f"pilot_{name}": getattr(pilot, name) for name in COMBAT_FIGURES},
+        "pilot_hidden": _YES_NO[pilot.hidden],
+        "pilot_owner": _id(pilot.owner),
+        "pilot_attack": pilot.attack,
+        "pilot_level": pilot.level,
+        "pilot_mechanics": pilot.mechanics,
+        "pilot_vehicular_combat": _YES_NO[pilot.vehicular_combat],
     }
 
 
-def _cell(value: object, header: str) -> object:
-    match value:
-        case bool():
-            return "yes" if value else "no"
-        case Enum():
-            return value.value
-        case str() if header not in _LISTS:
-            return guard(value)
-        case tuple():
-            return write_ids(value)
-        case _:
-            return value
+@lru_cache(maxsize=256)
+def _word(figure: str) -> str:
+    """A template's name, a size or the like: a roster has few, and has them many times over."""
+    return guard(str(figure))
+
+
+def _id(member: int | None) -> str | None:
+    return None if member is None else write_ids((member,))

@@ -1,5 +1,7 @@
 """The roster, as rows for a file."""
 
+from functools import cache, partial
+
 from bot.core.kernel import lookup, rights, seating
 from bot.core.kernel.caller import Caller
 from bot.core.kernel.runner import Core
@@ -21,15 +23,15 @@ async def roster(core: Core, caller: Caller) -> tuple[list[ShipRow], list[PilotR
 
 def _rows(tx: Tx) -> tuple[list[ShipRow], list[PilotRow]]:
     rights.need_server(tx)
-    owners_pilots: dict[int, list[Pilot]] = {}
+    # Many ships have the same owner, or the same weapons.
+    pilots_of = cache(partial(seating.usual_pilots, tx, None))
+    weapons = cache(write_weapons)
 
     def row(number: int, ship: Ship) -> ShipRow:
         pilot = tx.world.pilots.get(ship.pilot or 0)
         assigned = pilot is not None
         if not crews.has_own_crew(tx.world, ship):
-            if ship.owner not in owners_pilots:
-                owners_pilots[ship.owner] = seating.usual_pilots(tx, None, ship.owner)
-            pilot = next(iter(owners_pilots[ship.owner]), None)
+            pilot = next(iter(pilots_of(ship.owner)), None)
         if pilot and not tx.sight.sees(pilot):
             pilot = None
         damage = ship.damage
@@ -47,7 +49,7 @@ def _rows(tx: Tx) -> tuple[list[ShipRow], list[PilotRow]]:
             damage.hull,
             damage.shields,
             damage.destroyed,
-            write_weapons(carried_by(ship)),
+            weapons(carried_by(ship)),
             ship.posts,
         )
 
