@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 #: What phone keyboards substitute for quotes and the minus sign.
 STRAIGHT = str.maketrans("‘’‚ʼ´“”„‐‑‒–—―−", "'''''\"\"\"-------")
+# Searching for them takes a tenth of the time of translating a name that has none.
+_CURLY = re.compile(f"[{''.join(map(chr, STRAIGHT))}]")
 
 # The backslash is first, so that those added for the others are left alone.
 _MARKS = "\\*_~|`[]"
@@ -39,7 +41,8 @@ def plain(markdown: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub("", " ".join(text.split())).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(_UNPRINTABLE.sub("", line).split())
 
 
 def clip(text: str, length: int) -> str:
@@ -76,7 +79,9 @@ def fold(name: str) -> str:
     name = name[: limits.TYPED]
     if name.isascii():
         return "".join(name.lower().split())
-    letters = unicodedata.normalize("NFKD", name.translate(STRAIGHT)).casefold()
+    if _CURLY.search(name):
+        name = name.translate(STRAIGHT)
+    letters = unicodedata.normalize("NFKD", name).casefold()
     # One ligature may have become 15 letters.
     return _IGNORED.sub("", letters)[: limits.TYPED]
 

@@ -21,6 +21,7 @@ NO_VALUE = "#NO VALUE!"
 
 NARROW = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)}
 _TYPED = STRAIGHT | NARROW
+_DASHES = " -" + "".join(chr(typed) for typed, meant in STRAIGHT.items() if meant == ord("-"))
 _BLANKS = frozenset(("", "n/a", "na", "#n/a", "none", "null", "nan", "nil", "?", "*", NO_VALUE.lower()))
 _NUMBER = re.compile(
     r"(?P<sign>[+-]?) ?"
@@ -54,11 +55,11 @@ def need_whole(cell: str, most: int = LONGEST_CELL) -> str:
 
 def plain(cell: str) -> str:
     """Without a phone's dashes and quotes, wide letters, odd spaces or the apostrophe that marks text."""
-    return one_line(cell.translate(_TYPED)).removeprefix("'")
+    return one_line(cell if cell.isascii() else cell.translate(_TYPED)).removeprefix("'")
 
 
 def is_dash(cell: str) -> bool:
-    return not cell.translate(STRAIGHT).strip("- ")
+    return not cell.strip(_DASHES)
 
 
 def is_blank(cell: str) -> bool:

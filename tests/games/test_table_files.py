@@ -25,6 +25,17 @@ def test_the_published_table_round_trips():
     assert read_table(write_table(published_table()), "table.csv") == published_table()
 
 
+def test_published_rows_read_the_same_when_they_are_not_known_by_sight():
+    typed = write_table(published_table()).lower()
+    assert read_table(typed, "table.csv") == published_table()
+
+
+def test_a_published_row_is_still_checked_against_the_others():
+    assert "Row 7: 1-00 is already in row 3" in refusal("1-00,,,F")
+    assert "Row 7: It has more cells" in refusal("2-02L,0,2-01L,FLF,more")
+    assert "2-12 is replaced by 2-03L and 2-03R, which" in refusal("'2-12,15,2-03(L/R),FFRRR")
+
+
 def test_codes_that_could_become_dates_are_written_as_text():
     lines = write_table(published_table()).decode("utf-8-sig").splitlines()
     assert lines[0] == "code,dc,replacement,path"

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 from bot.games.saga.dates import codes_behind
 from bot.games.saga.maneuvers import (
@@ -27,6 +28,7 @@ _MEANINGS = {
     **dict.fromkeys(("path", "shape", "steps"), "path"),
 }
 _NEEDED = ("code", "dc", "replacement")
+_COLUMNS = (*_NEEDED, "path")
 _WANTED = "A maneuver table has the columns code, dc, replacement and path. /rules export gives one to edit."
 _HEADERS = Headers(lambda header: _MEANINGS.get(header_key(header)), {"code"}, _WANTED)
 _FAULTS_SHOWN = 10
@@ -35,11 +37,20 @@ _SIDE_WORDS = {Side.LEFT: "to the left", Side.RIGHT: "to the right", None: "with
 
 
 def write_table(table: ManeuverTable) -> bytes:
+    return write_csv([_COLUMNS, *map(_cells, table.maneuvers)])
+
+
+def _cells(maneuver: Maneuver) -> tuple[str, ...]:
     """A code without a side gets an apostrophe, or a spreadsheet would make a date of it."""
-    rows = [
-        (guard(m.code), m.dc, guard(m.replacement) if m.replacements else "", m.path) for m in table.maneuvers
-    ]
-    return write_csv([(*_NEEDED, "path"), *rows])
+    dc = "" if maneuver.dc is None else str(maneuver.dc)
+    return guard(maneuver.code), dc, maneuver.replacement and guard(maneuver.replacement), maneuver.path
+
+
+@cache
+def _published_rows() -> dict[tuple[str, ...], Maneuver]:
+    """A house table is mostly the published one, so most of its rows need no reading."""
+    rows = {_cells(maneuver): maneuver for maneuver in published_table().maneuvers}
+    return rows | {tuple(cell.removeprefix("'") for cell in cells): each for cells, each in rows.items()}
 
 
 def read_table(data: bytes, filename: str) -> ManeuverTable:
@@ -133,6 +144,7 @@ class _Reader:
     def __init__(self, table: Worksheet) -> None:
         self.table = table
         self.places = _find_columns(table.header)
+        self.in_order = [self.places[meaning] for meaning in _COLUMNS if meaning in self.places]
         #: The row of every code, faulty rows included, so that one fault is not reported as several.
         self.rows: dict[str, int] = {}
         self.maneuvers: list[Maneuver] = []
@@ -151,6 +163,10 @@ class _Reader:
         self._check_speeds()
 
     def _read_row(self, row: Row) -> None:
+        if published := _published_rows().get(tuple(map(row.cell, self.in_order))):
+            self._claim(published.code, row)
+            self.maneuvers.append(published)
+            return
         if unworked := [row.address(index) for index in self.places.values() if row.cell(index) == NO_VALUE]:
             raise Refusal(
                 f"The file has a formula but not its value in {listed(unworked)}. "
@@ -162,9 +178,7 @@ class _Reader:
             return
         path = re.sub(r"[\s,]", "", cells["path"]).upper() if "path" in cells else None
         code = self._read_code(cells, path)
-        if self.rows.setdefault(code, row.number) != row.number:
-            raise Refusal(f"{code} is already in row {self.rows[code]:,}.")
-        self.table.check_width(row)
+        self._claim(code, row)
         dc = _read_dc(cells["dc"])
         replacements = _read_replacements(code, cells["replacement"])
         if dc is not None and not replacements:
@@ -172,6 +186,11 @@ class _Reader:
         if dc is None and replacements:
             raise Refusal(f"{code} has a replacement but no DC.")
         self.maneuvers.append(Maneuver(code, dc, replacements, _read_path(code, path)))
+
+    def _claim(self, code: str, row: Row) -> None:
+        if self.rows.setdefault(code, row.number) != row.number:
+            raise Refusal(f"{code} is already in row {self.rows[code]:,}.")
+        self.table.check_width(row)
 
     def _read_code(self, cells: dict[str, str], path: str | None) -> str:
         if not cells["code"]:
@@ -196,8 +215,9 @@ class _Reader:
             self.faults.append((None, fault))
         counts: Counter[tuple[int, Side | None]] = Counter()
         for m in self.maneuvers:
-            counts[m.speed, m.side] += 1
-            if counts[m.speed, m.side] == limits.TABLE_SIDE + 1:
+            kind = m.speed, m.side
+            counts[kind] += 1
+            if counts[kind] == limits.TABLE_SIDE + 1:
                 fault = f"Speed {m.speed} may have {limits.TABLE_SIDE} maneuvers {_SIDE_WORDS[m.side]}."
                 self.faults.append((self.rows[m.code], f"{fault} {m.code} is one too many."))
 
