@@ -1,11 +1,10 @@
 """Taking an action back: the fields that it changed are restored, and the undo is an action of its own."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from bot.core.kernel import lookup, rights, room, seating
+from bot.core.kernel import lookup, reverting, rights
 from bot.core.kernel.outcome import Outcome, lacks_figures, report
 from bot.core.kernel.transaction import Tx
 from bot.fight import order
@@ -17,7 +16,6 @@ from bot.state.events import (
     Attacked,
     BattleEnded,
     Edited,
-    Imported,
     Joined,
     Left,
     Note,
@@ -28,20 +26,27 @@ from bot.state.events import (
     Undone,
 )
 from bot.state.offers import Blocked, OlderUndoOffer, Question, ShipAtRevision, UndoChangeOffer
-from bot.state.records import Battle, Pilot, Record, Ship
+from bot.state.records import Battle, Pilot, Ship
 from bot.store import actions, patches
 from bot.store.actions import Action, Change, State
-from bot.store.codec import from_plain, to_plain
-
-#: Seconds for which a battle's GM may take back the release of someone else's ship.
-_SECOND_THOUGHTS = 60 * 60
 
 
-async def undo_last(tx: Tx, offered: int | None = None) -> Outcome:
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    """The undoing of a large action outside any battle, worked out before the lock was taken."""
+
+    action: Action
+    #: Whether the server is still as it was then.
+    holds: Callable[[Tx], bool]
+    #: Does what ``reverting.restore`` did then, be that to refuse.
+    restore: Callable[[Tx], Awaitable[None]]
+
+
+async def undo_last(tx: Tx, offered: int | None = None, rehearsal: Rehearsal | None = None) -> Outcome:
     """``offered`` is the action that a button was made for."""
     rights.need_server(tx)
     battle, latest = tx.battle, await actions.latest(tx.session, tx.caller.channel)
-    action, outcome = await _undo_in_channel(tx)
+    action, outcome = await _undo_in_channel(tx, rehearsal)
     if offered not in (None, action.number):
         raise Refusal("That button is stale: something else has been done or undone here since.")
     if offered is not None or latest is None or latest.number <= action.number:
@@ -60,21 +65,31 @@ def _is_undo(action: Action) -> bool:
     return any(isinstance(event, Undone) for event in action.read_events())
 
 
-async def _undo_in_channel(tx: Tx) -> tuple[Action, Outcome]:
+async def _undo_in_channel(tx: Tx, rehearsal: Rehearsal | None) -> tuple[Action, Outcome]:
     last = await actions.last_undoable(tx.session, tx.caller.channel, None)
+    if rehearsal and not (rehearsal.action == last and rehearsal.holds(tx)):
+        rehearsal = None
     if last and tx.battle and last.battle is None and rights.runs(tx, tx.battle):
         # A bystander's action that cannot be undone must not keep the GM from the battle's own.
         with suppress(Refusal):
-            return last, await _undo_whole(tx, last, last.read_changes())
+            if rehearsal:
+                return await _undo_rehearsed(tx, rehearsal)
+            if changes := reverting.outstanding(tx, last):
+                return last, await _undo_whole(tx, last, changes)
         return await _undo_newest(tx, tx.battle.id)
-    return await _undo_newest(tx, None)
+    return await (_undo_rehearsed(tx, rehearsal) if rehearsal else _undo_newest(tx, None))
+
+
+async def _undo_rehearsed(tx: Tx, rehearsal: Rehearsal) -> tuple[Action, Outcome]:
+    await rehearsal.restore(tx)
+    await _strike_off(tx, rehearsal.action)
+    return rehearsal.action, await _conclude(tx, list(rehearsal.action.read_events()), None)
 
 
 async def _undo_newest(tx: Tx, battle: int | None) -> tuple[Action, Outcome]:
     while action := await actions.last_undoable(tx.session, tx.caller.channel, battle):
         await tx.session.recall_battle(action.battle or 0)
-        # What has since been removed from the roster has nothing to restore.
-        changes = [change for change in action.read_changes() if change.was or tx.world.get(*change.key)]
+        changes = reverting.outstanding(tx, action)
         if changes and not _is_undo(action):
             return action, await _undo_whole(tx, action, changes)
         # An undo's own changes only moved the battle on, and go with whatever came before.
@@ -97,7 +112,7 @@ async def undo_ship(tx: Tx, which: str | ShipAtRevision) -> Outcome:
     move = await _undoable(tx, ship.last_move) if wants_move else None
     if move and _flies(move, ship):
         with suppress(patches.Conflict):
-            _restored(tx, next(change for change in move.read_changes() if change.id == ship.id))
+            reverting.without(tx, next(change for change in move.read_changes() if change.id == ship.id))
             return await _conclude(tx, await _take_back_part(tx, move, ship), ship)
     action = await _undoable(tx, max(ship.last_move, ship.last_change))
     if action is None:
@@ -127,7 +142,7 @@ def rewind(tx: Tx, action: Action) -> None:
     """Put things back as they were before an action, as part of this one. Undoing this one then redoes it."""
     for change in action.read_changes():
         with suppress(patches.Conflict):
-            if isinstance(record := _restored(tx, change), Ship | Pilot | Battle):
+            if isinstance(record := reverting.without(tx, change), Ship | Pilot | Battle):
                 tx.save_undoable(record)
                 continue
             if record is None and (arrived := tx.world.ships.get(change.id)):
@@ -182,9 +197,13 @@ async def _take_back_part(tx: Tx, action: Action, ship: Ship) -> list[AnyEvent]:
 async def _take_back(tx: Tx, action: Action, changes: list[Change]) -> list[AnyEvent]:
     """Returns what the action had said, less any move that was taken back before."""
     await _restore_all(tx, action, changes)
+    await _strike_off(tx, action)
+    return _doings_of({change.id for change in changes}, action.read_events())
+
+
+async def _strike_off(tx: Tx, action: Action) -> None:
     await actions.rewrite(tx.session, action.number, [], State.UNDONE)
     tx.announce(Undone(action.number))
-    return _doings_of({change.id for change in changes}, action.read_events())
 
 
 def _doings_of(ships: set[int], events: Sequence[AnyEvent]) -> list[AnyEvent]:
@@ -219,72 +238,13 @@ async def _conclude(tx: Tx, undone: list[AnyEvent], ship: Ship | None) -> Outcom
 
 
 async def _restore_all(tx: Tx, action: Action, changes: list[Change]) -> None:
-    """Nothing is changed unless every record can be restored."""
     battle = await tx.session.recall_battle(action.battle) if action.battle else None
     if battle is not None:
         rights.need_runner(tx, battle, "undo")
-    if Imported() in action.read_events():
-        _need_unused(tx, changes)
-    restored = []
-    for change in changes:
-        now = tx.world.get(*change.key)
-        _need_right(tx, action, now)
-        try:
-            restored.append(_restored(tx, change))
-        except patches.Conflict:
-            what = (
-                f"something else has changed {now.name}"
-                if isinstance(now, Ship | Pilot | Battle)
-                else "it was removed"
-            )
-            raise Refusal(f"That cannot be undone: {what} since.") from None
-    room.need_to_restore(tx, restored)
-    for change, record in zip(changes, restored, strict=True):
-        if record is None:
-            tx.remove(change.key)
-        else:
-            tx.save(record)
-    for change, record in zip(changes, restored, strict=True):
-        if isinstance(record, Ship) and any(edit[0] == "pilot" for edit in change.edits):
-            seating.hide_pilot_of(tx, record)
+    reverting.restore(tx, action, changes)
     if battle is not None:
         tx.battle_id = battle.id
         _need_sound(tx, battle.id)
-
-
-def _restored(tx: Tx, change: Change) -> Record | None:
-    """The record as it would be without the change."""
-    kind, now = change.key[0], tx.world.get(*change.key)
-    if not change.edits:
-        return from_plain(kind, change.was) if change.was else None
-    if now is None:
-        raise patches.Conflict(change.tag)
-    return from_plain(kind, patches.applied(to_plain(now), change.edits, backwards=True))
-
-
-def _need_unused(tx: Tx, changes: list[Change]) -> None:
-    """Taking an import back must lose nothing that was done with its ships and pilots since."""
-    own, stamps = {change.id for change in changes}, ("revision", "last_move", "last_change")
-    for change in changes:
-        now = tx.world.ships.get(change.id) or tx.world.pilots.get(change.id)
-        if now is None:
-            continue
-        in_battle = now.token if isinstance(now, Ship) else tx.world.battles_flown_by(now.id)
-        untouched = (
-            isinstance(now, Ship) and not now.art and now.revision == (change.now or {}).get("revision")
-        )
-        changed = (
-            change.now
-            and not untouched
-            and (
-                any(path not in stamps for path, *_ in patches.diff(change.now, to_plain(now)))
-                or any(ship.id not in own for ship in tx.world.ships_assigned(now.id))
-            )
-        )
-        if in_battle or changed:
-            name = now.name if tx.sight.sees(now) else "something in it"
-            why = "is in a battle" if in_battle else "has been changed or used since"
-            raise Refusal(f"That import cannot be undone: {name} {why}.")
 
 
 def _need_sound(tx: Tx, id: int) -> None:
@@ -299,18 +259,3 @@ def _need_sound(tx: Tx, id: int) -> None:
         )
     if not sound:
         raise Refusal("That cannot be undone: a ship that took part has been erased since.")
-
-
-def _need_right(tx: Tx, action: Action, now: Record | None) -> None:
-    if isinstance(now, Pilot) and tx.sight.sees(now):
-        rights.need_pilot_keeper(tx, now, "undo that")
-    elif isinstance(now, Ship) and now.token:
-        rights.need_keeper(tx, now, "undo")
-    elif isinstance(now, Ship | Pilot):
-        untouched = isinstance(now, Ship) and now.revision == action.number
-        just_released = action.battle and untouched and time.time() - action.at < _SECOND_THOUGHTS
-        if not just_released and not rights.acts_for(tx, now.owner):
-            raise Refusal(
-                "The last action's ship or pilot is not yours: only its owner or a GM may undo it. "
-                "/undo ship takes back your own ship's last action."
-            )

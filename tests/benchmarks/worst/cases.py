@@ -40,6 +40,8 @@ class Case:
     suggest: str | None = None
     #: Lines that are run first, and are not measured.
     before: tuple[str, ...] = ()
+    #: Make the rosters that are imported first, each over the last. That is not measured either.
+    imported: tuple[Callable, ...] = ()
     #: How many times it is sent at once, by how many members, and whether each repeat has its own channel.
     times: int = 1
     members: int = 1
@@ -144,6 +146,17 @@ LEGAL = [
         before=("/attack N59 ship:N00 weapon:proton override:True",),
     ),
     Case("60 moves", "/undo", DENSE),
+    Case("an import of 2,000 ships and pilots", "/undo", EMPTY, imported=(i.crewed_csv,)),
+    Case("an import that changed them all", "/undo", EMPTY, imported=(i.crewed_csv, i.refitted_csv)),
+    Case(
+        "an import, from behind a roll",
+        "/undo",
+        EMPTY,
+        imported=(i.crewed_csv,),
+        before=("/roll 1d20",),
+        press=("Undo that",),
+        refused="from before it",
+    ),
     Case("the last pilot", f"/pilot add name:{NAME} skill:99 trained:True"),
     Case("of 2,000", f"/pilot edit pilot:Kara name:{NAME} skill:1"),
     Case("of 2,000", "/pilot show pilot:Pilot 1996"),
@@ -167,6 +180,7 @@ LEGAL = [
     Case("2,000 ships, CSV", "/roster import", EMPTY, file=i.full_csv, press=("Import",)),
     Case("2,000 ships, XLSX", "/roster import", EMPTY, file=i.full_xlsx, press=("Import",)),
     Case("2,000 ships and 10,000 weapons", "/roster import", EMPTY, file=i.armed_csv, press=("Import",)),
+    Case("2,000 armed ships and pilots", "/roster import", EMPTY, file=i.crewed_csv, press=("Import",)),
     Case("2,000 ships", "/data import", EMPTY, file=i.full_data, press=("Import",)),
     Case("2,000 ships", f"/roster clear member:{GM} pilots:True", press=("Remove",)),
     Case("2,000 ships and pilots", "/roster export"),

@@ -82,16 +82,30 @@ def full_xlsx():
 
 
 def too_many_weapons():
-    return armed_csv(MOST)
+    return _csv(_armed_rows(MOST))
 
 
-def armed_csv(each=limits.UPLOAD_WEAPONS // limits.SHIPS):
+def _armed_rows(each=limits.UPLOAD_WEAPONS // limits.SHIPS, damage="9d10x2"):
     """No two ships alike."""
     cells = (
-        ";".join(f"Gun{n}-{gun} (9d10x2 missile ammo 4/6)" for gun in range(each))
+        ";".join(f"Gun{n}-{gun} ({damage} missile ammo 4/6)" for gun in range(each))
         for n in range(limits.SHIPS)
     )
-    return _csv([(*row, cell) for row, cell in zip(_rows(limits.SHIPS), ("weapons", *cells), strict=True)])
+    return [(*row, cell) for row, cell in zip(_rows(limits.SHIPS), ("weapons", *cells), strict=True)]
+
+
+def armed_csv():
+    return _csv(_armed_rows())
+
+
+def crewed_csv(damage="9d10x2", skill="5"):
+    pilots = [("pilot", "pilot_skill"), *((long_name(f"Pilot {n}"), skill) for n in range(limits.SHIPS))]
+    return _csv([(*row, *pilot) for row, pilot in zip(_armed_rows(damage=damage), pilots, strict=True)])
+
+
+def refitted_csv():
+    """It changes every weapon and every pilot of ``crewed_csv``."""
+    return crewed_csv("8d10x2", "6")
 
 
 def full_data():

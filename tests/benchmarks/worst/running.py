@@ -7,10 +7,11 @@ import shutil
 import signal
 import tempfile
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tests.benchmarks.stock import GM, PLAYER
+from tests.benchmarks.worst.cases import Case
 from tests.benchmarks.worst.servers import ELSEWHERE
 from tests.loopback import Loopback
 
@@ -18,6 +19,7 @@ from tests.loopback import Loopback
 CAP_MB, CAP_SECONDS = 1_000, 180
 _PROBE = Path(__file__).with_name("probe.py")
 _POLL = 0.01
+_IMPORT = Case("", "/roster import replace:True", press=("Import",))
 
 
 class Failed(Exception):
@@ -131,6 +133,8 @@ async def _roll_elsewhere(discord, rolls):
 
 async def _measure(bot, case, upload, result):
     discord, loop, rolls = bot.discord, asyncio.get_running_loop(), []
+    for roster in case.imported:
+        check_answers(_IMPORT, await play(bot, replace(_IMPORT, where=case.where), roster()))
     for line in case.before if case.cold else ("/macro list", *case.before):
         await bot.answer(discord.member(GM, *case.where, manager=True).say(line))
     await bot.answer(discord.member(PLAYER, *ELSEWHERE).say("/roll 1d20"))

@@ -1,0 +1,98 @@
+"""Putting records back as they were before an action. ``undo`` chooses the action."""
+
+import time
+
+from bot.core.kernel import rights, room, seating
+from bot.core.kernel.transaction import Tx
+from bot.rules.errors import Refusal
+from bot.state.events import Imported
+from bot.state.records import Battle, Pilot, Record, Ship
+from bot.store import patches
+from bot.store.actions import Action, Change
+from bot.store.codec import from_plain, to_plain
+
+#: Seconds for which a battle's GM may take back the release of someone else's ship.
+_SECOND_THOUGHTS = 60 * 60
+
+
+def outstanding(tx: Tx, action: Action) -> list[Change]:
+    """What has since been removed from the roster has nothing to restore."""
+    return [change for change in action.read_changes() if change.was or tx.world.get(*change.key)]
+
+
+def restore(tx: Tx, action: Action, changes: list[Change]) -> None:
+    """Nothing is changed unless every record can be restored."""
+    if Imported() in action.read_events():
+        _need_unused(tx, changes)
+    restored = []
+    for change in changes:
+        now = tx.world.get(*change.key)
+        _need_right(tx, action, now)
+        try:
+            restored.append(without(tx, change))
+        except patches.Conflict:
+            what = (
+                f"something else has changed {now.name}"
+                if isinstance(now, Ship | Pilot | Battle)
+                else "it was removed"
+            )
+            raise Refusal(f"That cannot be undone: {what} since.") from None
+    room.need_to_restore(tx, restored)
+    for change, record in zip(changes, restored, strict=True):
+        if record is None:
+            tx.remove(change.key)
+        else:
+            tx.save(record)
+    for change, record in zip(changes, restored, strict=True):
+        if isinstance(record, Ship) and any(edit[0] == "pilot" for edit in change.edits):
+            seating.hide_pilot_of(tx, record)
+
+
+def without(tx: Tx, change: Change) -> Record | None:
+    """The record as it would be without the change."""
+    kind, now = change.key[0], tx.world.get(*change.key)
+    if not change.edits:
+        return from_plain(kind, change.was) if change.was else None
+    if now is None:
+        raise patches.Conflict(change.tag)
+    return from_plain(kind, patches.applied(to_plain(now), change.edits, backwards=True))
+
+
+def _need_unused(tx: Tx, changes: list[Change]) -> None:
+    """Taking an import back must lose nothing that was done with its ships and pilots since."""
+    own, stamps = {change.id for change in changes}, ("revision", "last_move", "last_change")
+    for change in changes:
+        now = tx.world.ships.get(change.id) or tx.world.pilots.get(change.id)
+        if now is None:
+            continue
+        in_battle = now.token if isinstance(now, Ship) else tx.world.battles_flown_by(now.id)
+        untouched = (
+            isinstance(now, Ship) and not now.art and now.revision == (change.now or {}).get("revision")
+        )
+        changed = (
+            change.now
+            and not untouched
+            and (
+                any(path not in stamps for path, *_ in patches.diff(change.now, to_plain(now)))
+                or any(ship.id not in own for ship in tx.world.ships_assigned(now.id))
+            )
+        )
+        if in_battle or changed:
+            name = now.name if tx.sight.sees(now) else "something in it"
+            why = "is in a battle" if in_battle else "has been changed or used since"
+            raise Refusal(f"That import cannot be undone: {name} {why}.")
+
+
+def _need_right(tx: Tx, action: Action, now: Record | None) -> None:
+    if isinstance(now, Pilot) and tx.sight.sees(now):
+        rights.need_pilot_keeper(tx, now, "undo that")
+    elif isinstance(now, Ship) and now.token:
+        rights.need_keeper(tx, now, "undo")
+    elif isinstance(now, Ship | Pilot):
+        untouched = isinstance(now, Ship) and now.revision == action.number
+        just_released = action.battle and untouched and time.time() - action.at < _SECOND_THOUGHTS
+        if not just_released and not rights.acts_for(tx, now.owner):
+            raise Refusal(
+                "The last action's ship or pilot is not yours: only its owner or a GM may undo it. "
+                "/undo ship takes back your own ship's last action."
+            )
