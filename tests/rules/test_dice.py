@@ -135,27 +135,27 @@ def test_totals(text, faces, total):
 )
 def test_a_comment_changes_nothing(comment):
     result = rolled(f"1d20 {comment}", 6)
-    assert (result.total, result.expression, result.comment) == (6, "1d20", comment)
+    assert (result.total, result.comment) == (6, comment)
 
 
 @pytest.mark.parametrize(
-    ("text", "faces", "expression", "comment"),
+    ("text", "faces", "total", "comment"),
     [
-        ("1D20 + 5", [1], "1D20 + 5", ""),
-        ("1d20 # 2d6 later, adv", [1], "1d20", "2d6 later, adv"),
-        ("1d20, Two\nlines", [1], "1d20", "Two lines"),
-        ("1d20+5 adv to hit", [1, 2], "1d20+5 adv", "to hit"),
-        ("1d20+5 to hit adv", [1, 2], "1d20+5 adv", "to hit"),
-        ("2d20kh hit", [1, 2], "2d20kh", "hit"),
-        ("1d6e heat", [1], "1d6e", "heat"),
-        ("laser", [1, 2], "laser", "laser cannons"),
-        ("laser at TIE", [1, 2], "laser", "at TIE"),
-        ("laser+1", [1, 2], "laser+1", ""),
+        ("1D20 + 5", [1], 6, ""),
+        ("1d20 # 2d6 later, adv", [1], 1, "2d6 later, adv"),
+        ("1d20, Two\nlines", [1], 1, "Two lines"),
+        ("1d20+5 adv to hit", [1, 2], 7, "to hit"),
+        ("1d20+5 to hit adv", [1, 2], 7, "to hit"),
+        ("2d20kh hit", [1, 2], 2, "hit"),
+        ("1d6e heat", [1], 1, "heat"),
+        ("laser", [1, 2], 4, "laser cannons"),
+        ("laser at TIE", [1, 2], 4, "at TIE"),
+        ("laser+1", [1, 2], 5, ""),
     ],
 )
-def test_where_the_comment_starts(text, faces, expression, comment):
+def test_where_the_comment_starts(text, faces, total, comment):
     result = rolled(text, *faces)
-    assert (result.expression, result.comment) == (expression, comment)
+    assert (result.total, result.comment) == (total, comment)
 
 
 @pytest.mark.parametrize(

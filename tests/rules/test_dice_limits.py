@@ -172,4 +172,4 @@ def test_any_text_gives_a_result_or_a_refusal(start, rest):
         assert abs(result.total) < 2**63
         assert result.dice + sum(other.dice for other in others) == rng.calls
         assert 0 < len(word(result, 60)) <= 60
-        assert roll(result.expression, Counting(1), MACROS)[0].total == result.total
+        assert roll(f"{start}{rest} # then 2d6 adv", Counting(1), MACROS)[0].total == result.total

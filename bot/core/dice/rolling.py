@@ -30,7 +30,6 @@ class Rolled:
 
 
 def _request(tx: Tx, text: str, label: str | None, dc: int | None, times: int, secret: bool) -> DiceRolled:
-    limits.check_figures(dc=dc)
     label = clean(label, "label", limits.LABEL) if label else ""
     return DiceRolled(text, label, dc, times, secret, tx.user)
 

@@ -43,8 +43,6 @@ _LOOSE_MARK = re.compile(r"(?: ?,)+ ?(?=[,)\]])|(?<=[(\[])[ ,]+| (?=[,)\]])")
 class Comment(NamedTuple):
     #: Without the words that were acted on.
     text: str
-    #: Each advantage or disadvantage that it gave, as `` adv`` or `` dis``.
-    edges: str
     dcs: list[int]
     secret: bool
 
@@ -82,12 +80,7 @@ def read_comment(source: Source, macros: Mapping[str, str], edges: Edges, is_amo
     text = text.strip().removesuffix(";")
     text = text[1:] if text.startswith(("#", ", ", ": ", "; ", "! ")) else text
     source.move(stop)
-    return Comment(
-        text.strip(),
-        "".join([" dis" if "dis" in edge[0] else " adv" for edge in taken]),
-        list(map(dc_of, dcs)),
-        asks_for_secrecy(words[start:stop]),
-    )
+    return Comment(text.strip(), list(map(dc_of, dcs)), asks_for_secrecy(words[start:stop]))
 
 
 def _blank(text: str, spans: list[re.Match[str]]) -> str:

@@ -70,7 +70,7 @@ def evaluate(formulas: list[Formula], randint: Randint, times: int) -> tuple[Rol
         before = budget.dice
         total = roller.expression(root, working) // 1
         dice, d20s = before - budget.dice, tuple(roller.d20s)
-        rolls += (Roll(total, formula.text, formula.comment, d20s, dice, tuple(working), formula.dc),)
+        rolls += (Roll(total, formula.comment, d20s, dice, tuple(working), formula.dc),)
     return rolls
 
 

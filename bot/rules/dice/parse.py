@@ -9,27 +9,23 @@ atom       = number | dice | macro | "(" expression {"," expression} ")" | "[[" 
 
 import re
 from collections.abc import Mapping
-from fractions import Fraction
 
 from bot.rules import limits
 from bot.rules.dice import budget, habits
 from bot.rules.dice.comments import next_roll, read_comment
 from bot.rules.dice.dcs import agreed, whole_dc
 from bot.rules.dice.edges import EDGE, Edges
+from bot.rules.dice.everyday import EVERYDAY, everyday_formula
+from bot.rules.dice.literals import read_literal
 from bot.rules.dice.modifiers import refuse_notes_in_amount
 from bot.rules.dice.names import NAME, key
 from bot.rules.dice.operations import FIRST_LETTERS, read_operations
 from bot.rules.dice.secrecy import asks_for_secrecy
 from bot.rules.dice.source import END, Source
-from bot.rules.dice.tree import Atom, Dice, Expression, Formula, Group, Number, Operation, Term
-from bot.rules.errors import Refusal, Unreadable
-from bot.rules.text import listed, near_misses, quoted
+from bot.rules.dice.tree import Atom, Dice, Expression, Formula, Group, Number, Term
+from bot.rules.errors import Refusal
 
 _DIGITS = "0123456789"
-# The commonest rolls, such as 1d20+5 and 4d6kh3, in a form that is too small to break any limit.
-_EVERYDAY = re.compile(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})(k[hl][1-9])?(?: ?([+-]) ?([1-9][0-9]{0,2}))?")
-_DICE_OR_NUMBER = re.compile(r"([0-9]*) *d *([0-9]+|%|f)|([0-9]*\.[0-9]+)|([0-9]+)")
-_NO_SIDES = re.compile(r"[0-9]*d(?![^\W\d])")
 # A Discord mention or emoji also starts with <.
 _COMPARISON = re.compile(r"[<>!=]=|[>=≤≥≠]|<(?![@#:]|a:)")
 _SAME_COMPARISON = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
@@ -38,21 +34,10 @@ _TIMES = re.compile(rf"x(?= *(?:\.?[0-9]|\(|d[0-9%])| +({NAME.pattern}))")
 
 def parse(text: str, macros: Mapping[str, str], is_amount: bool = False) -> list[Formula]:
     """Each roll of the text. An amount may have only words that could not change it."""
-    if everyday := _EVERYDAY.fullmatch(text):
-        return [_everyday(everyday)]
+    if everyday := EVERYDAY.fullmatch(text):
+        return [everyday_formula(everyday)]
     limits.check_length("A roll", text, limits.DICE_TEXT)
     return _Parser(macros, len(text), is_amount).rolls(Source(text))
-
-
-def _everyday(found: re.Match[str]) -> Formula:
-    """The tree that the parser would build, without its set-up."""
-    digits, sides, keep, operator, bonus = found.groups()
-    count = int(digits) if digits else 1
-    operations = [Operation("k", [(keep[1], int(keep[2]))], keep)] if keep else []
-    terms = [Term("", "", Dice(count, int(sides), sides, operations), ())]
-    if operator:
-        terms.append(Term(operator, "", Number(int(bonus), bonus), ()))
-    return Formula(Expression(terms), found.string, "", count, len(terms), sides == "20", None, False)
 
 
 class _Parser:
@@ -105,15 +90,15 @@ class _Parser:
         self.macro_comment = ""
         self.secret = False
         self.terms = 0
-        root, text, comment = self.whole(source)
+        root, comment = self.whole(source)
         dice, has_d20 = 0, False
         for pool in self.pools:
             dice += pool.count + (pool.advantage != pool.disadvantage)
             has_d20 = has_d20 or pool.sides == 20
-        return Formula(root, text, comment, dice, self.terms, has_d20, self.dc, self.secret)
+        return Formula(root, comment, dice, self.terms, has_d20, self.dc, self.secret)
 
-    def whole(self, source: Source) -> tuple[Expression, str, str]:
-        """One roll, typed or in a macro: its tree, its text without the comment, and the comment."""
+    def whole(self, source: Source) -> tuple[Expression, str]:
+        """One roll, typed or in a macro: its tree and its comment."""
         edges = Edges(self.pools)
         line, start = source.line, source.at
         leading = None
@@ -129,16 +114,15 @@ class _Parser:
         root = self.expression(source, edges)
         if leading:
             edges.apply(source, leading)
-        text, comment = source.typed[start : source.at].rstrip(), ""
+        comment = ""
         if line[source.at] != END:
-            comment, late_edges, dcs, secret = read_comment(source, self.macros, edges, self.is_amount)
-            text += late_edges
+            comment, dcs, secret = read_comment(source, self.macros, edges, self.is_amount)
             self.secret |= secret
             for dc in dcs:
                 self.dc = agreed(self.dc, dc)
         if self.macro_comment and not comment and not is_bracketed and isinstance(root.lone_atom, Group):
             comment = self.macro_comment
-        return root, text, comment
+        return root, comment
 
     def expression(self, source: Source, edges: Edges) -> Expression:
         terms = self.sum(source, edges)
@@ -235,22 +219,9 @@ class _Parser:
         name = None if line[start] in _DIGITS else NAME.match(line, start)
         if name and key(name[0]) in self.macros:
             return self.macro(source, name)
-        found = _DICE_OR_NUMBER.match(line, start)
-        # A word that only starts like Fate dice is a misspelt macro.
-        if found is None or (name and found[2] == "f" and name[0][2:3] not in ("", "x", *FIRST_LETTERS)):
-            raise self.missing(source, name)
-        count, kind, decimal, digits = found.groups()
-        atom: Atom
-        if kind:
-            atom = _dice(source, count, kind)
+        atom = read_literal(source, name, self.macros)
+        if isinstance(atom, Dice):
             self.pools.append(atom)
-        elif digits:
-            if line[found.end()] == "d" and _NO_SIDES.match(line, start):
-                raise self.missing(source, name)
-            atom = Number(source.whole_number(digits), digits.lstrip("0") or "0")
-        else:
-            atom = _decimal(source, decimal)
-        source.move(found.end())
         return atom
 
     def group(self, source: Source, close: str) -> Group:
@@ -273,7 +244,7 @@ class _Parser:
 
     def macro(self, source: Source, found: re.Match[str]) -> Group:
         inner = self.enter(source, found)
-        root, _, self.macro_comment = self.whole(inner)
+        root, self.macro_comment = self.whole(inner)
         if inner.line[inner.at] != END:
             raise source.error(
                 f"The macro {inner.macro} holds several rolls, so it must stand alone. "
@@ -307,46 +278,6 @@ class _Parser:
         self.depth += 1
         if self.depth > limits.BRACKETS:
             raise source.error(f"Brackets and macros may be {limits.BRACKETS} levels deep.")
-
-    def missing(self, source: Source, name: re.Match[str] | None) -> Unreadable:
-        if no_sides := _NO_SIDES.match(source.line, source.at):
-            return source.error("The number of sides is missing, as in 2d6.", no_sides.end())
-        if name is None:
-            if source.at == 0:
-                return source.error("A roll starts with dice or a number, as in 1d20+5.")
-            return source.error("Dice or a number should come here.")
-        # A very short name is part of almost any word, and would always be suggested.
-        near = near_misses(name[0], [macro for macro in self.macros if 2 * len(macro) >= len(name[0])])
-        if near:
-            advice = f"Did you mean {listed(near, 'or')}?"
-        elif source.at:
-            advice = "If it is a comment, put # in place of the operator."
-        else:
-            advice = "Put the dice first, as in 1d20+5 to hit."
-        typed = source.typed[name.start() : name.end()]
-        return source.error(f"{quoted(typed)} is not dice, a number or one of your macros. {advice}")
-
-
-def _dice(source: Source, digits: str, kind: str) -> Dice:
-    count = int(digits) if digits else 1
-    if count > limits.DICE:
-        raise budget.too_many_dice()
-    if kind == "f":
-        return Dice(count, 3, "F", [])
-    if kind == "%":
-        return Dice(count, 100, kind, [])
-    sides = source.whole_number(kind)
-    if not sides:
-        raise source.error("A die needs at least one side.")
-    return Dice(count, sides, kind.lstrip("0"), [])
-
-
-def _decimal(source: Source, text: str) -> Number:
-    whole, _, places = text.partition(".")
-    if len(places) > budget.DECIMALS:
-        raise source.error(f"A number may have {budget.DECIMALS} decimal places.")
-    units = source.whole_number(whole) if whole else 0
-    return Number(Fraction(int(f"{units}{places}"), 10 ** len(places)), f"{units}.{places}")
 
 
 def _innermost(atom: Dice | Group) -> Dice | Group:

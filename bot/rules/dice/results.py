@@ -44,8 +44,6 @@ Piece: TypeAlias = str | Pool | Member | Note
 
 class Roll(NamedTuple):
     total: int
-    #: What was typed, without the comment.
-    expression: str
     comment: str
     #: Every natural face that a d20 showed, dropped and rerolled ones too.
     d20s: tuple[int, ...]

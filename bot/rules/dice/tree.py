@@ -83,7 +83,6 @@ class Expression:
 @dataclass(slots=True)
 class Formula:
     root: Expression
-    text: str
     comment: str
     #: How many dice it rolls before any reroll or explosion.
     dice: int
