@@ -1,6 +1,7 @@
 """An XLSX file's sheets as rows of text, at a bounded cost."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -67,8 +68,12 @@ def _text(value: object) -> str:
         return ""
     if isinstance(value, datetime):
         return value.date().isoformat()
+    if type(value) not in (int, float):
+        return bounded(str(value))
     # 15 digits are all that a spreadsheet keeps; the rest is noise from its arithmetic.
-    return f"{value:.15g}" if type(value) in (int, float) else bounded(str(value))
+    number = f"{value:.15g}"
+    # Typed as text, 12.125 is a way to write 12,125. In a number's cell it is a fraction.
+    return f"{number}0" if re.fullmatch(r"-?\d+\.\d{3}", number) else number
 
 
 def _rows(values: Iterable[tuple[object, ...]], marks: Marks) -> Rows:

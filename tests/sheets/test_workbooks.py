@@ -30,6 +30,13 @@ def test_a_ship_that_is_merged_down_two_rows_is_one_ship():
     assert ([ship.name for ship in file.ships], file.problems) == (["One"], ())
 
 
+def test_a_fraction_with_three_places_is_not_thousands():
+    hit_points = {"Eighth": 97 / 8, "Typed": "12.125", "Noise": 0.1 * 3 * 1000}
+    file = read([HEADER, *([name, "H", 18, 5, hp] for name, hp in hit_points.items())])
+    assert {ship.name: ship.figures["hp"] for ship in file.ships} == {"Typed": 12_125, "Noise": 300}
+    assert said(file.problems) == "2: HP: “12.1250” is not a whole number."
+
+
 def test_a_range_over_the_whole_sheet_adds_no_rows():
     assert len(read([HEADER, ["One", "H", 18, 5, 60, 10]], "F2:XFD1048576").ships) == 1
 
