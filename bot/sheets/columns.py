@@ -88,6 +88,10 @@ def meaning_of(header: str, known: dict[str, str]) -> str | None:
     return EITHER.join(sorted(first & second)) or None
 
 
+def stored_as(meaning: str) -> str:
+    return "dex" if meaning == "dex_modifier" else meaning
+
+
 def roster_headers() -> Headers:
     wanted = (
         "A roster needs a column of names, headed Name or Ship, and figures under headers such as Size, Dex "

@@ -5,7 +5,7 @@ from bot.rules.text import fold
 from bot.sheets.values import unguard
 
 
-class Names:
+class UniqueNames:
     """Tells repeated names apart. A row that cannot be used keeps its number, so mending it moves none."""
 
     def __init__(self, cells: list[str]) -> None:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
+from bot.rules import limits
 from bot.rules.errors import Refusal
 from bot.rules.figures import Figure, Value
 from bot.rules.text import STRAIGHT, one_line, quoted
@@ -94,10 +95,8 @@ def read_number(cell: str) -> int:
 
 
 def within(span: tuple[int, int], number: int) -> int:
-    low, high = span
-    if not low <= number <= high:
-        raise Refusal(f"it must be from {low:,} to {high:,}, not {number:,}.")
-    return number
+    """The refusal follows the name of a column or a figure."""
+    return limits.within("it", number, span)
 
 
 def read_figure(figure: Figure, cell: str) -> Value | None:

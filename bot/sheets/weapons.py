@@ -13,7 +13,7 @@ from bot.rules.figures import NONE, Value
 from bot.rules.stat_text import Mention
 from bot.rules.text import STRAIGHT, fold, one_line, quoted
 from bot.rules.weapons import MOST, OPERATORS, Station, Weapon, WeaponType, type_named_by
-from bot.sheets.names import Names
+from bot.sheets.names import UniqueNames
 
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _QUOTED = r'"(?:[^"]|"")*+"'
@@ -173,7 +173,7 @@ def armament(entries: Iterable[str | Mention]) -> Armament:
             read.append(_carried(_mention(entry) if isinstance(entry, str) else entry))
         except Refusal as refusal:
             unread.append((entry if isinstance(entry, str) else entry.name, str(refusal)))
-    names = Names([weapon.name for weapon, _ in read])
+    names = UniqueNames([weapon.name for weapon, _ in read])
     numbered = (
         Carried(replace(weapon, id=id, name=names.claim(weapon.name)), used)
         for id, (weapon, used) in enumerate(read, 1)
