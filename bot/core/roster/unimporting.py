@@ -44,7 +44,7 @@ def _rehearse(snapshot: Snapshot, action: Action) -> Rehearsal | None:
     try:
         reverting.restore(scratch, action, changes)
     except Refusal as refusal:
-        return Rehearsal(action, holds, partial(_refuse, str(refusal)))
+        return Rehearsal(action, holds, partial(_refuse, refusal))
     writes = snapshot.writes(scratch)
     removed = [change.key for change in changes if scratch.world.get(*change.key) is None]
 
@@ -56,5 +56,5 @@ def _rehearse(snapshot: Snapshot, action: Action) -> Rehearsal | None:
     return Rehearsal(action, holds, restore)
 
 
-async def _refuse(reason: str, tx: Tx) -> None:
-    raise Refusal(reason)
+async def _refuse(refusal: Refusal, tx: Tx) -> None:
+    raise refusal
