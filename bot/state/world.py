@@ -5,10 +5,12 @@ Ended battles are not here: the store fetches one when it is asked for.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from rapidfuzz import fuzz, process
 
+from bot.rules import limits
 from bot.rules.text import fold
 from bot.state.records import (
     KINDS,
@@ -26,6 +28,8 @@ from bot.state.records import (
 R = TypeVar("R", bound=Record)
 Key = tuple[type[Record], int]
 _DEFAULTS = Settings()
+# A large import indexes each name in its plan, and again under the lock. There is room for a full roster's.
+_indexed = lru_cache(limits.SHIPS + limits.PILOTS)(fold)
 
 
 def key_of(record: Record) -> Key:
@@ -47,10 +51,10 @@ class Names:
     def move(self, id: int, old: str | None, new: str | None) -> None:
         if old == new:
             return
-        if old is not None and self.ids.get(key := fold(old)) == id:
+        if old is not None and self.ids.get(key := _indexed(old)) == id:
             del self.ids[key]
         if new is not None:
-            self.ids[fold(new)] = id
+            self.ids[_indexed(new)] = id
         self._sorted = None
 
     def get(self, name: str) -> int | None:
