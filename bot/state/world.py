@@ -5,10 +5,12 @@ Ended battles are not here: the store fetches one when it is asked for.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from rapidfuzz import fuzz, process
 
+from bot.rules import limits
 from bot.rules.text import fold
 from bot.state.records import (
     KINDS,
@@ -26,6 +28,8 @@ from bot.state.records import (
 R = TypeVar("R", bound=Record)
 Key = tuple[type[Record], int]
 _DEFAULTS = Settings()
+# A large import indexes each name in its plan, and again under the lock. There is room for a full roster's.
+_indexed = lru_cache(limits.SHIPS + limits.PILOTS)(fold)
 
 
 def key_of(record: Record) -> Key:
@@ -39,13 +43,18 @@ class Names:
         self.ids: dict[str, int] = {}
         self._sorted: list[str] | None = None
 
+    def copy(self) -> "Names":
+        twin = Names()
+        twin.ids, twin._sorted = self.ids.copy(), self._sorted
+        return twin
+
     def move(self, id: int, old: str | None, new: str | None) -> None:
         if old == new:
             return
-        if old is not None and self.ids.get(fold(old)) == id:
-            del self.ids[fold(old)]
+        if old is not None and self.ids.get(key := _indexed(old)) == id:
+            del self.ids[key]
         if new is not None:
-            self.ids[fold(new)] = id
+            self.ids[_indexed(new)] = id
         self._sorted = None
 
     def get(self, name: str) -> int | None:
@@ -88,6 +97,15 @@ class World:
         self._groups: dict[tuple[str, int], dict[int, None]] = defaultdict(dict)
         for record in records:
             self.set(key_of(record), record)
+
+    def copy(self) -> "World":
+        """It shares the records, which are frozen. Copying an index is far quicker than making one."""
+        twin = World((), self.revision, self.last_id)
+        for kind, records in self._records.items():
+            twin._records[kind].update(records)
+        twin.ship_names, twin.pilot_names = self.ship_names.copy(), self.pilot_names.copy()
+        twin._groups.update(zip(self._groups, map(dict.copy, self._groups.values()), strict=True))
+        return twin
 
     def __len__(self) -> int:
         return sum(map(len, self._records.values()))
