@@ -1,5 +1,7 @@
 """The server: /help and /settings."""
 
+from enum import auto
+
 import discord
 from discord import app_commands
 
@@ -8,12 +10,15 @@ from bot.core.kernel import drafting
 from bot.core.kernel.caller import Caller
 from bot.games import catalog
 from bot.rules.figures import Value
-from bot.rules.text import listed
 from cogs.ui import options as o
 from cogs.ui.base import BaseCog, CogHost, pressed, slash
-from cogs.ui.controls import Control
-from cogs.ui.reply import Reply
-from cogs.ui.words.guide import HELP, explain, with_mentions
+from cogs.ui.controls import Control, Controls
+from cogs.ui.reply import Item, Menu, Reply
+from cogs.ui.words.guide import HELP, help_topic, with_mentions
+
+
+class HelpControl(Controls):
+    HELP_MENU = auto()
 
 
 class Server(BaseCog):
@@ -26,11 +31,20 @@ class Server(BaseCog):
         names = {each.qualified_name for each in commands if isinstance(each, app_commands.Command)}
         return with_mentions(text, names, self._host.command_ids)
 
-    @slash("How to use the bot", private=True)
+    def _help_page(self, typed: str, replaces: bool = False) -> Reply:
+        topic = help_topic(typed)
+        text = self._with_mentions(f"**{topic.capitalize()}**\n{HELP[topic]}")
+        others = [Item(name.capitalize(), name) for name in HELP if name != topic]
+        menu = Menu("What do you want to do?", HelpControl.HELP_MENU.id(), others)
+        return Reply(text, private=True, rows=[[menu]], replaces=replaces)
+
+    @slash("How to use the bot", private=True, topic="What you want to do, or a command's name")
     async def help(self, caller: Caller, topic: o.HelpTopic = "start") -> Reply:
-        topics = listed(HELP, "or", len(HELP))
-        text = self._with_mentions(f"{explain(HELP, topic)}\n-# More: `/help` with the topic {topics}.")
-        return Reply(text, private=True)
+        return self._help_page(topic)
+
+    @pressed(HelpControl.HELP_MENU)
+    async def pick_help(self, caller: Caller, topic: str) -> Reply:
+        return self._help_page(topic, replaces=True)
 
     @slash(
         "Show this server's settings; a GM can change them",

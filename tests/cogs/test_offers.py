@@ -155,9 +155,9 @@ async def test_the_odds_text_and_picture_agree_on_what_is_certain(sim):
         ("/rules show topic:ion", "Damage"),
         ("/rules show topic:turn", "Turning"),
         ("/rules show topic:shield", "Damage"),
-        ("/help topic:turn", "Spelljammers"),
-        ("/help topic:/roll", "Dice"),
-        ("/help topic:odds", "Maneuvers"),
+        ("/help topic:turn", "Move a spelljammer"),
+        ("/help topic:/roll", "Roll dice"),
+        ("/help topic:odds", "Fly a maneuver"),
     ],
 )
 async def test_a_topic_is_found_by_whole_words(sim, line, title):

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from bot.play.lines import commands_of, read_line
 from cogs.ui.words.guide import HELP, RULES
 
 
@@ -27,7 +28,50 @@ async def test_help_names_commands_as_mentions(sim):
     ids = {command.name: command.id for command in await sim.bot.tree.fetch_commands()}
     text = (await sim.say("Ana", "/help")).text
     assert f"</maneuver:{ids['maneuver']}> `3-05L`" in text
-    assert f"</battle start:{ids['battle']}>" in text
+    assert f"</encounter run:{ids['encounter']}> `Picket Line`" in text
+
+
+@pytest.mark.parametrize("topic", HELP)
+async def test_a_help_topic_is_short_and_all_its_commands_can_be_tapped(sim, topic):
+    post = (await sim.say("Ana", f"/help topic:{topic}")).last
+    assert "`/" not in post.text
+    assert len(HELP[topic]) < 650
+    for line in re.findall(r"`(/[^`]+)`", HELP[topic]):
+        name, _ = read_line(line, sim.bot.tree, str, str)
+        assert set(re.findall(r"(\w+):", line.lower())) <= {
+            option.name for option in commands_of(sim.bot.tree)[name].parameters
+        }
+
+
+async def test_help_leads_to_every_family_of_commands(sim):
+    named = set(re.findall(r"`/(\w+)", "".join(HELP.values())))
+    assert named == {name.split()[0] for name in commands_of(sim.bot.tree)} - {"help"}
+
+
+async def test_the_help_menu_turns_the_page_in_place(sim):
+    first = (await sim.say("Ana", "/help")).last
+    (second,) = (await sim.press("Ana", first, "Fix a mistake")).posts
+    assert (second.message.id, second.private) == (first.message.id, True)
+    assert second.text.startswith("**Fix a mistake**")
+    assert {item["value"] for _, item in second.menu_items} == set(HELP) - {"fix a mistake"}
+
+
+async def test_a_help_topic_answers_to_its_subject(sim):
+    for subject, command in {
+        "start": "encounter run",
+        "maneuvers": "odds",
+        "spelljammers": "turn",
+        "roster": "ship paste",
+        "dice": "macro save",
+        "battle": "move",
+        "encounters": "encounter save",
+        "pace": "battle pace",
+        "weapons": "weapon add",
+        "crew": "ship crew",
+        "GM": "battle terrain",
+        "undo": "undo",
+    }.items():
+        assert f"</{command}:" in (await sim.say("Ana", f"/help topic:{subject}")).text, subject
 
 
 def test_every_rule_states_its_standing():

@@ -1,7 +1,7 @@
 """The texts of /help and /rules show, each a Markdown file with a section for each topic."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from importlib.resources import files
 
 from bot.rules.errors import Refusal
@@ -17,21 +17,38 @@ def _topics(name: str) -> dict[str, str]:
 
 HELP = _topics("help.md")
 RULES = _topics("rules.md")
+#: A help topic is named for what a player wants to do. It also answers to its subject.
+_SUBJECTS = {
+    "maneuvers": "fly a maneuver",
+    "spelljammers": "move a spelljammer",
+    "roster": "get a ship",
+    "dice": "roll dice",
+    "battle": "take my turn",
+    "encounters": "prepare a fight",
+    "pace": "play over days",
+    "weapons": "shoot",
+    "gm": "run a fight",
+}
 STANDINGS = (
-    "**House** is the published house rules, **core** is Saga Edition's core rules, **fan** is from a "
-    "fan source and not checked against the book, and **ours** is this bot's ruling."
+    "**House** marks a published house rule, **core** a rule of Saga Edition itself, **fan** a figure from "
+    "a fan source that is not checked against the book, and **ours** this bot's own ruling."
 )
 
 
 def explain(topics: dict[str, str], typed: str) -> str:
     name = _topic_for(typed, topics)
-    return f"**{name.upper() if name == 'gm' else name.title()}**\n{topics[name]}"
+    return f"**{name.title()}**\n{topics[name]}"
 
 
-def _topic_for(typed: str, topics: dict[str, str]) -> str:
+def help_topic(typed: str) -> str:
+    return _topic_for(typed, HELP, _SUBJECTS.items())
+
+
+def _topic_for(typed: str, topics: dict[str, str], aliases: Iterable[tuple[str, str]] = ()) -> str:
     """The topic of that name; else the one that shows that command most, or that uses those words most."""
     words = re.escape(" ".join(typed.lower().strip(" /").split()))
-    if named := [name for name in topics if re.match(words, name)]:
+    names = {name: name for name in topics} | dict(aliases)
+    if named := [topic for name, topic in names.items() if re.match(words, name)]:
         return named[0]
     for pattern in (rf"/{words}\b", rf"\b{words}s?\b", rf"\b{words}"):
         mentions = {name: len(re.findall(pattern, text.lower())) for name, text in topics.items()}
