@@ -1,6 +1,8 @@
 """Write docs/commands.md and docs/rules.md from the bot itself: ``python -m scripts.reference``."""
 
+from collections import Counter
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from discord import AppCommandOptionType as Kind
 from discord import AppCommandType, app_commands
@@ -16,6 +18,40 @@ from cogs.ui.words.guide import RULES, STANDINGS
 DOCS = Path(__file__).parents[1] / "docs"
 _MADE = "<!-- Made by `python -m scripts.reference`. Edit the source, not this page. -->"
 _KINDS = {Kind.string: "text", Kind.boolean: "True or False", Kind.attachment: "file"}
+
+#: Options that many commands share, and that the page explains once.
+_COMMON = ("ship", "pilot", "mod", "aid", "take10", "override")
+
+_COMMANDS_LEAD = """\
+# Commands
+
+This page lists every command in alphabetical order, and then the [limits](#limits). Options in bold are \
+required. To learn by what you want to do, use `/help` or start at [Playing](playing.md).
+
+## Example: a command with options
+
+```play
+/maneuver 3-05L net:4 mod:2 trained:True
+# → passed by 6
+```
+
+`3-05L` fills the required option, `code`. The others are typed as a name, a colon and a value, in any \
+order. This pilot takes 10, adds 4 and 2, and beats DC 10.
+
+## Common options
+
+Many commands share these options, so they are explained only here."""
+
+_RULES_EXAMPLE = """\
+## Example: a failed maneuver
+
+```play
+/maneuver 3-05L net:0 take10:False
+# → failed by 5
+```
+
+3-05L has DC 10, and the die shows 5. By the house rules below, the ship flies an easier maneuver instead, \
+and loses a condition step for failing by 5. The path that it takes on the map is ours."""
 
 _CREDITS = """\
 ## Credits
@@ -42,20 +78,49 @@ def _takes(option: app_commands.Parameter) -> str:
     return _KINDS.get(option.type, option.type.name)
 
 
+class _Option(NamedTuple):
+    name: str
+    required: bool
+    takes: str
+    meaning: str
+
+    @property
+    def label(self) -> str:
+        return f"**`{self.name}`**" if self.required else f"`{self.name}`"
+
+
+def _options(command: app_commands.Command[Any, ..., Any]) -> list[_Option]:
+    return [_Option(each.name, each.required, _takes(each), each.description) for each in command.parameters]
+
+
+def _table(options: list[_Option]) -> list[str]:
+    rows = [f"| {option.label} | {option.takes} | {option.meaning} |" for option in options]
+    return ["| Option | Takes | Meaning |", "|---|---|---|", *rows, ""] if rows else []
+
+
+def _entry(options: list[_Option], explained: dict[str, list[_Option]]) -> list[str]:
+    """An option that is explained elsewhere is only named, after the words that say where."""
+    notes = []
+    for where, known in explained.items():
+        if same := [option.label for option in options if option in known]:
+            notes += [f"{where}: {', '.join(same)}.", ""]
+        options = [option for option in options if option not in known]
+    return [*_table(options), *notes]
+
+
 def commands_page() -> str:
-    lines = [_MADE, "# Commands", "", "Options in bold are required.", ""]
     bot = Hexhelm(Database(Path("never-opened")))
-    for cog in bot.all_cogs:
-        for command in cog.walk_app_commands():
-            if not isinstance(command, app_commands.Command):
-                continue
-            lines += [f"## /{command.qualified_name}", "", f"{command.description}.", ""]
-            if command.parameters:
-                lines += ["| Option | Takes | Meaning |", "|---|---|---|"]
-                for option in command.parameters:
-                    name = f"**`{option.name}`**" if option.required else f"`{option.name}`"
-                    lines.append(f"| {name} | {_takes(option)} | {option.description} |")
-                lines.append("")
+    every = (each for cog in bot.all_cogs for each in cog.walk_app_commands())
+    commands = {each.qualified_name: each for each in every if isinstance(each, app_commands.Command)}
+    uses = Counter(option for command in commands.values() for option in _options(command))
+    common = [max((each for each in uses if each.name == name), key=uses.__getitem__) for name in _COMMON]
+    lines = [_MADE, _COMMANDS_LEAD, "", *_table(common)]
+    for name, command in sorted(commands.items()):
+        explained = {"[Common options](#common-options)": common}
+        if name.endswith(" edit"):
+            add = name.replace(" edit", " add")
+            explained[f"As in `/{add}`"] = _options(commands[add])
+        lines += [f"## /{name}", "", f"{command.description}.", "", *_entry(_options(command), explained)]
     for menu in bot.tree.get_commands(type=AppCommandType.message):
         where = "It is under **Apps** when you long-press or right-click a message."
         lines += [f"## {menu.name}", "", f"{menu.extras['description']}. {where}", ""]
@@ -68,7 +133,7 @@ def commands_page() -> str:
         "Battles under way in a server": limits.BATTLES,
         "Battles run by one member who is not a GM": limits.MEMBER_BATTLES,
         "NPCs in all of a server's battles": f"{limits.NPCS:,}",
-        "Ships in one battle, from first to last": f"{limits.BATTLE_ENTRANTS:,}",
+        "Ships that ever take part in one battle": f"{limits.BATTLE_ENTRANTS:,}",
         "A member's commands and presses at once; then each second": f"{limits.BURST}; {limits.PER_SECOND}",
         "Messages from one action; more text is attached as a file": limits.MESSAGES,
         "MB of a log before its export goes on in another file": limits.LOG_BYTES // 2**20,
@@ -76,19 +141,23 @@ def commands_page() -> str:
         "Open panels and previews for a member; the oldest go first": drafts.MOST,
         "Members in a crew": limits.CREW,
         "Macros for a user": limits.MACROS,
-        "Ships in a battle; teams": f"{limits.BATTLE_SHIPS}; {limits.TEAMS}",
+        "Ships in a battle at once; teams": f"{limits.BATTLE_SHIPS}; {limits.TEAMS}",
         "Pieces of terrain": limits.TERRAIN,
         "SR; steps in a path": f"{limits.SR}; {limits.PATH}",
     }
-    lines += ["## Limits", "", "[Dice](dice.md#limits) and [files](files.md#limits) have their own.", ""]
+    elsewhere = (
+        "[Dice](dice.md#limits), [files](files.md#limits), [encounters](encounters.md#limits) and "
+        "[pictures](battles.md#your-own-art) have their own."
+    )
+    lines += ["## Limits", "", elsewhere, ""]
     lines += ["| What | Most |", "|---|---|", *(f"| {what} | {most} |" for what, most in stated.items()), ""]
     return "\n".join(lines)
 
 
 def rules_page() -> str:
     topics = (f"## {name.title()}\n\n{text}" for name, text in RULES.items())
-    lead = f"{_MADE}\n# Rules and rulings\n\n{STANDINGS} `/rules show` gives the same text."
-    return "\n\n".join((lead, *topics, _CREDITS)) + "\n"
+    lead = f"{_MADE}\n# Rules and rulings\n\n{STANDINGS} `/rules show` gives the same rules in Discord."
+    return "\n\n".join((lead, _RULES_EXAMPLE, *topics, _CREDITS)) + "\n"
 
 
 PAGES = {"commands.md": commands_page, "rules.md": rules_page}
