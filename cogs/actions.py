@@ -1,8 +1,12 @@
 """What is done to a ship of any game, on a map or off it: /damage, /condition and /undo."""
 
+from functools import partial
+
 from bot.core.battle import damage, turns
 from bot.core.kernel import undo
 from bot.core.kernel.caller import Caller
+from bot.core.kernel.outcome import Outcome
+from bot.core.roster import unimporting
 from bot.rules.errors import Refusal
 from bot.rules.hexes import Side
 from bot.state.offers import ShipAtRevision
@@ -63,12 +67,15 @@ class Actions(BaseCog):
     @slash("Take back this channel's last action", call="undo", ship="Take back only this ship's last move")
     async def take_back(self, caller: Caller, ship: o.OwnShip | None = None) -> Reply:
         if ship is None:
-            return post(await self.core.write(caller, undo.undo_last))
+            return post(await self._undo_last(caller))
         return post(await self.core.write(caller, undo.undo_ship, ship))
 
     @pressed(Control.UNDO_OLDER)
     async def undo_older(self, caller: Caller, action: int) -> Reply:
-        return closing("Undone.", await self.core.write(caller, undo.undo_last, action))
+        return closing("Undone.", await self._undo_last(caller, action))
+
+    async def _undo_last(self, caller: Caller, offered: int | None = None) -> Outcome:
+        return await unimporting.undo_last(self.core, caller, partial(self.jobs.run, caller.user), offered)
 
     @pressed(Control.UNDO_SHIP)
     async def undo_change(self, caller: Caller, ship: ShipAtRevision) -> Reply:

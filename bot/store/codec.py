@@ -45,6 +45,11 @@ def from_plain(kind: type[T], plain: Any) -> T:
     return cast(T, adapter.validator.validate_python(plain))
 
 
+def from_plain_exactly(kind: type[T], plain: Any) -> T:
+    """As ``decode_exactly``: a misspelt "hidden" must not leave a ship visible."""
+    return cast(T, _adapter(kind).validate_python(plain, extra="forbid"))  # type: ignore[arg-type]
+
+
 def encode_events(told: Sequence[AnyEvent]) -> str:
     return encode([(event.tag, event) for event in told])
 

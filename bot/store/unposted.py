@@ -34,6 +34,10 @@ class Unposted:
     #: The number of its action, once it has been kept.
     action: int = 0
 
+    @property
+    def id(self) -> str:
+        return f"{self.channel}:{self.viewer}:{self.action:012}:{self.place:04}"
+
 
 async def keep(session: Session, message: Unposted) -> bool:
     """Only if its interaction saved an action, and the member has not been erased from that since."""
@@ -46,22 +50,18 @@ async def keep(session: Session, message: Unposted) -> bool:
     if not saved:
         return False
     message = replace(message, action=saved[0]["number"])
-    id = f"{message.channel}:{message.viewer}:{message.action:012}:{message.place:04}"
-    await drafts.put(session, message.member, message, id, message.at + LIFE - int(time.time()))
-    for id, old in (await waiting(session, message.channel, [message.viewer]))[:-MOST]:
-        await drafts.discard(session, old.member, id)
+    await drafts.put(session, message.member, message, message.id, message.at + LIFE - int(time.time()))
+    await discard(session, (await waiting(session, message.channel, [message.viewer]))[:-MOST])
     return True
 
 
-async def take(session: Session, channel: int, viewers: Sequence[int]) -> list[Unposted]:
-    found = await waiting(session, channel, viewers)
-    for id, message in found:
-        await drafts.discard(session, message.member, id)
-    return [message for _, message in found]
+async def discard(session: Session, messages: Sequence[Unposted]) -> None:
+    for message in messages:
+        await drafts.discard(session, message.member, message.id)
 
 
-async def waiting(session: Session, channel: int, viewers: Sequence[int]) -> list[tuple[str, Unposted]]:
-    """Each with its id, oldest first."""
+async def waiting(session: Session, channel: int, viewers: Sequence[int]) -> list[Unposted]:
+    """Oldest first."""
     rows = [
         row
         for viewer in viewers
@@ -74,7 +74,7 @@ async def waiting(session: Session, channel: int, viewers: Sequence[int]) -> lis
     ]
     rows.sort(key=lambda row: row["id"].split(":")[2:])
     with reading("A lost post"):
-        return [(row["id"], decode(Unposted, row["body"])) for row in rows]
+        return [decode(Unposted, row["body"]) for row in rows]
 
 
 async def places(db: Connection) -> set[tuple[int, int, int]]:

@@ -46,7 +46,7 @@ class HouseRules(BaseCog):
         new = await self.jobs.run(caller.user, lambda: read_table(data, file.filename))
         return _proposal(await self.core.write(caller, table.propose, new))
 
-    @slash("GM only: go back to the published table; it asks first", rules, private=True)
+    @slash("GM only: go back to the built-in table; it asks first", rules, private=True)
     async def reset(self, caller: Caller) -> Reply:
         return _proposal(await self.core.write(caller, table.propose, published_table()))
 

@@ -114,18 +114,21 @@ class Responder:
             )
 
     async def _catch_up(self, exchange: Exchange, caller: Caller) -> None:
-        waiting = await self.backlog.take(caller)
-        for done, message in enumerate(waiting):
-            try:
+        waiting, done = await self.backlog.take(caller), 0
+        try:
+            for message in waiting:
                 await exchange.send(reposts.repost(message))
-            except UNDELIVERED as error:
-                # One that Discord finds malformed would hold up the rest for ever.
-                rest = waiting[done + 1 :] if _malformed(error) else waiting[done:]
-                await self.backlog.put_back(caller.server, rest)
-                log.warning(
-                    "Interaction %s could not show a lost reply (%s).", caller.interaction, _cause(error)
-                )
-                return
+                done += 1
+        except UNDELIVERED as error:
+            # One that is unfit to send would hold up the rest for ever.
+            if _malformed(error):
+                done += 1
+            log.warning("Interaction %s could not show a lost reply (%s).", caller.interaction, _cause(error))
+        except Exception:
+            done += 1
+            raise
+        finally:
+            await self.backlog.settle(caller.server, waiting[:done], waiting[done:])
 
     async def drain(self, patience: float) -> None:
         """Refuse new work, and wait for what is under way."""

@@ -75,7 +75,8 @@ class Tour:
 
     async def press(self, who, answer, button, label=None, posts=0):
         # A long answer's buttons come with its last message.
-        await answer.until(lambda: answer.last.controls)
+        await answer.until(lambda: answer.last.controls or "🚫" in answer.text)
+        assert answer.last.controls, answer.text
         return await self.timed(f"[{label or button}]", lambda: who.press(answer.last, button), posts)
 
     async def flying(self):
@@ -163,6 +164,7 @@ class Tour:
         say, press = self.say, self.press
         for line in ("/help", "/rules show topic:speed", "/rules export", "/settings change_dc:15"):
             await say(gm, line)
+        await self.choose(gm, await gm.say("/help"), 0, "help")
         table = Upload("table.csv", write_table(published_table()) + b"8-00,,,FFFFFFFF\r\n")
         await press(gm, await say(gm, "/rules import", file=table), "Replace", "Table: Replace")
         await gm.press((await say(gm, "/rules reset")).last, "Replace")
@@ -216,14 +218,16 @@ class Tour:
         await press(owner, await owner.say("/battle next"), "anyway", "End turn anyway", 2)
         await gm.say("/undo")
         await press(gunner, await gunner.press((await gm.say("/map")).last, "Fire"), "Pass", posts=2)
-        await press(owner, await self.until(owner, "/check dc:15 take10:False", "Force"), "Force Point")
+        await press(
+            owner, await self.until(owner, "/check dc:15 mod:+30 take10:False", "Force"), "Force Point"
+        )
         await gm.say("/battle next all:True")
         await gm.press((await gm.say("/battle next")).last, "anyway")
-        await gm.say("/battle place T1 hex:9090")
+        await gm.say("/battle place TIE hex:9090")
         helm = await gm.say("/move")
         flown = await press(gm, helm, "Fly", "Helm: Fly", 2)
         await self.timed("[Shots: End turn]", lambda: gm.press(flown.posts[0], "End turn"), 2)
-        await press(gm, await gm.say("/damage T1 amount:999"), "End battle", "End battle, as offered")
+        await press(gm, await gm.say("/damage TIE amount:999"), "End battle", "End battle, as offered")
         await self.ending_from_the_list(gm)
         for kind in ("ship", "pilot"):
             await owner.press((await owner.say(f"/{kind} remove {kind}:{new}")).last, "Remove")
@@ -379,10 +383,11 @@ class Tour:
 
     async def until(self, who, line, button):
         """Say it again until the dice bring up that button."""
-        while True:
+        for _ in range(200):
             answer = await who.say(line)
             if any(control.get("label", "").startswith(button) for control in answer.last.controls):
                 return answer
+        raise LookupError(f"{line} never brought {button}: {answer.text}")
 
     async def history(self, channel=FIGHT):
         _, player = self.members(channel)

@@ -153,3 +153,10 @@ async def test_macros_cannot_crowd_the_roster_out_of_an_export(sim, campaign, mo
     post = (await sim.say("GM", "/data export")).last
     data = json.loads(post.files[0].data)
     assert ("macros are **not** in it" in post.text, data["macros"], len(data["ships"])) == (True, [], 3)
+
+
+@pytest.mark.parametrize(("key", "misspelt"), [("hidden", "Hidden"), ("wounds", "wound")])
+async def test_a_misspelt_field_is_refused_rather_than_given_its_default(sim, campaign, key, misspelt):
+    data = (await sim.say("GM", "/data export")).last.files[0].data
+    answer = await offer(sim, data.replace(f'"{key}"'.encode(), f'"{misspelt}"'.encode()))
+    assert (f"{misspelt}: Unexpected" in answer.text, answer.buttons) == (True, {})

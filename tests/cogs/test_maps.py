@@ -194,3 +194,34 @@ async def test_a_refused_picture_leaves_the_old_one(sim, notice, monkeypatch, da
     (refusal,) = (await sim.say("Ana", "/ship art", image=("b.png", data))).posts
     assert (refusal.private, cause in refusal.text) == (True, True), refusal.text
     assert (await run(sim, ("Ana", "/map"))).files[0].data == before
+
+
+async def test_the_log_pages_through_an_action_of_many_turns(sim):
+    notice = await run(
+        sim,
+        ("GM", "/battle start"),
+        ("GM", "/battle add TIE fighter count:15 hp:9999 team:Red hex:5050"),
+        ("GM", "/battle add X-wing count:15 hp:9999 team:Blue hex:5047"),
+        ("GM", "/battle begin"),
+    )
+    await sim.press("GM", notice, "Autopilot all")
+    await run(sim, ("GM", "/battle terrain planet hex:9090"))
+
+    async def read(page, way):
+        pages = [page]
+        while pages[-1].buttons[way]:
+            (page,) = (await sim.press("GM", pages[-1], way)).posts
+            pages.append(page)
+        assert not any(page.files for page in pages)
+        return pages
+
+    def lines(pages):
+        return [line for page in pages for line in page.text.splitlines()[1:]]
+
+    back = await read(await run(sim, ("GM", "/battle log")), "◀ Earlier")
+    forth = await read(back[-1], "Later ▶")
+    assert lines(back[::-1]) == lines(forth)
+    assert sum(" flies " in line for line in lines(forth)) == 30
+    assert lines(forth)[-1].startswith("`6`")
+    whole = (await sim.press("GM", forth[-1], "Export")).last.files[0].data.decode()
+    assert sum(line.count(" fires ") for line in lines(forth)) == whole.count(" fires ") > 10

@@ -8,6 +8,7 @@ from dataclasses import replace
 from bot.store.runs import Run
 from bot.store.unposted import MOST
 from tests.hosting.support import number_after, posix_only
+from tests.hosting.test_clocks import DAY, HOME, age, fight
 from tests.loopback import Fault, server_id
 from tests.store.support import contents, play, raw, sql
 from tests.support import ANA, BO, GM
@@ -39,6 +40,19 @@ async def nothing_follows(member):
     for _ in range(2):
         await replace(member, channel=member.channel + 99).say("/roll 1")
     return len(reply.posts) == 1
+
+
+async def test_a_kill_while_a_lost_outcome_is_being_shown_does_not_lose_it(discord):
+    bot, ana, bo = await discord.launch(), discord.member(ANA), discord.member(BO)
+    await lose(bot, ana.say(LUCK))
+    showing = ana.say("/help")
+    showing.faults = [None, asyncio.Event()]
+    await showing.until(lambda: showing.requests == 2)
+    await replace(bo, channel=bo.channel + 1).say("/roll 1")
+    assert await nothing_follows(bo)
+    await bot.kill()
+    await discord.launch()
+    assert "Luck" in (await reposts(bo))[0].text
 
 
 async def test_a_lost_outcome_is_shown_once_in_its_channel_even_after_a_restart(discord, location):
@@ -157,6 +171,17 @@ async def test_what_was_posted_is_not_told_again_after_a_kill(discord, location)
     await discord.launch(DATABASE_URL=location)
     (post,) = await reposts(ana)
     assert [label for label in ("Before", "Luck", "After") if label in post.text] == ["Luck"]
+
+
+async def test_nor_is_a_deadline_that_was_posted(discord):
+    bot, location, channel = await discord.launch(QUICK_CLOCKS=1), discord.database, discord.channels[HOME]
+    await fight(discord)
+    await age(location, DAY)
+    await channel.until(lambda: channel.posts)
+    await noted(location, (await ids(location))[-1])
+    await bot.kill()
+    await discord.launch()
+    assert await nothing_follows(discord.member(ANA))
 
 
 async def test_an_account_that_is_full_says_where_the_rest_is(discord):

@@ -88,3 +88,9 @@ async def test_a_control_character_is_refused_wherever_it_is(sim, control):
     plain = json.loads((await export(sim)).files[0].data)
     macros = [{"id": 1, "dice": {"laser": f"1d6{control}"}}]
     assert "control character" in (await offer(sim, plain | {"macros": macros})).text
+
+
+async def test_a_preview_says_when_hidden_hulls_will_show_or_arcs_will_go(sim):
+    plain = json.loads((await export(sim)).files[0].data)
+    text = (await offer(sim, plain | {"settings": plain["settings"] | {"arcs": False, "wounds": True}})).text
+    assert ("will have no arcs" in text, "hull in quarters" in text) == (True, True)

@@ -20,7 +20,7 @@ from bot.rules.errors import Refusal
 from bot.rules.text import clean, clip, fold, one_line, quoted
 from bot.rules.weapons import Station
 from bot.state.records import Choices, Encounter, Macros, Pilot, Record, Settings, Ship
-from bot.store.codec import from_plain, to_plain
+from bot.store.codec import from_plain, from_plain_exactly, to_plain
 from bot.store.migrations import format_0001
 
 FORMAT = 2
@@ -97,7 +97,7 @@ def read_data(data: bytes, filename: str) -> DataFile:
         plain = _from_format_1(plain) if plain["format"] == 1 else plain
         server = from_plain(int, plain["server"])
     with blaming("the settings"):
-        settings = _settings(from_plain(Settings, plain["settings"]), server)
+        settings = _settings(from_plain_exactly(Settings, plain["settings"]), server)
     with blaming("the pictures"):
         pictures = pictures_in(plain)
     lists = {key: _each(kind, plain.get(key, []), checked) for key, (kind, checked) in LISTS.items()}
@@ -177,7 +177,7 @@ def _each(kind: type[R], entries: Any, checked: Callable[[R], R]) -> list[R]:
         with blaming(
             f"the {kind.tag} {quoted(name)}" if isinstance(name, str) else f"{kind.tag} entry {number}"
         ):
-            record = checked(from_plain(kind, entry))
+            record = checked(from_plain_exactly(kind, entry))
             _need_storable(to_plain(record))
             if (keys := _known_by(record)) & taken:
                 raise Refusal("an earlier entry has the same id or name.")

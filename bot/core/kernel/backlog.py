@@ -45,11 +45,18 @@ class DamageNotice:
 Owed = Unposted | Recap | DamageNotice
 
 
+def _stored_as(owed: Sequence[Owed]) -> list[Unposted]:
+    messages = [each for each in owed if isinstance(each, Unposted)]
+    return messages + [message for each in owed if isinstance(each, Recap) for message in each.kept_as]
+
+
 class Backlog:
     def __init__(self, database: Database) -> None:
         self._database = database
         #: Where something waits, so that a reply anywhere else costs no query.
         self._places: set[tuple[int, int, int]] = set()
+        #: By server and id, those that a reply is showing. They stay stored until it has, in case of a kill.
+        self._in_hand: set[tuple[int, str]] = set()
         #: The servers and members that have had a ``DamageNotice``.
         self._warned: set[tuple[int, int]] = set()
         #: None where nothing is recovered after a kill, as in ``hexhelm play``.
@@ -67,9 +74,7 @@ class Backlog:
         for server, messages in by_server.items():
             async with self._database.transaction(server, write=True) as session:
                 for channel in {message.channel for message in messages}:
-                    known = {
-                        old.interaction for _, old in await unposted.waiting(session, channel, [EVERYONE])
-                    }
+                    known = {old.interaction for old in await unposted.waiting(session, channel, [EVERYONE])}
                     new = [m for m in messages if m.channel == channel and m.interaction not in known]
                     # They push out no post that is known to be lost.
                     for message in new[max(0, len(new) + len(known) - unposted.MOST) :]:
@@ -100,13 +105,20 @@ class Backlog:
             self.posted(message.interaction)
         return bool(kept)
 
-    async def put_back(self, server: int, unsent: Sequence[Owed]) -> None:
-        messages = [each for each in unsent if isinstance(each, Unposted)]
-        messages += [message for each in unsent if isinstance(each, Recap) for message in each.kept_as]
-        await self.keep(server, messages)
+    async def settle(self, server: int, shown: Sequence[Owed], unsent: Sequence[Owed]) -> None:
+        """Forget what was shown, and leave the rest for a later reply."""
+        done, left = _stored_as(shown), _stored_as(unsent)
+        try:
+            if done:
+                async with self._database.transaction(server, write=True) as session:
+                    await unposted.discard(session, done)
+        except StorageFault as error:
+            log.error("Could not note that some lost replies were shown, so they may repeat: %s", error)
+        self._in_hand -= {(server, message.id) for message in (*done, *left)}
+        self._places |= {(server, message.channel, message.viewer) for message in left}
 
     async def take(self, caller: Caller) -> list[Owed]:
-        """Once the caller's own reply has arrived: remove and return what may follow it, oldest first."""
+        """Once the caller's own reply has arrived: what may follow it, oldest first. Then ``settle`` it."""
         self.posted(caller.interaction)
         owed = await self._take_posts(caller)
         damaged = self._database.damaged.get(caller.server)
@@ -123,12 +135,18 @@ class Backlog:
         self._places -= places
         try:
             async with self._database.transaction(caller.server, write=True) as session:
-                messages = await unposted.take(session, caller.channel, viewers)
+                waiting = await unposted.waiting(session, caller.channel, viewers)
+                messages = [each for each in waiting if (caller.server, each.id) not in self._in_hand]
                 cut_off = [message for message in messages if message.body is None]
                 deeds = await deeds_of(session, [message.action for message in cut_off])
+                if not deeds:
+                    await unposted.discard(session, cut_off)
         except StorageFault as error:
             log.error("Could not fetch the replies kept for later: %s", error)
             self._places |= places
             return []
         owed: list[Owed] = [message for message in messages if message.body is not None]
-        return [*owed, Recap(deeds, cut_off)] if deeds else owed
+        if deeds:
+            owed.append(Recap(deeds, cut_off))
+        self._in_hand |= {(caller.server, message.id) for message in _stored_as(owed)}
+        return owed

@@ -82,7 +82,7 @@ class Saga(Game):
 
     def describe_house_rules(self, rules: HouseRules) -> str:
         assert isinstance(rules, SagaRules)
-        table = "the published table"
+        table = "the built-in table"
         if rules.table:
             table = f"its own table of {counted(len(rules.table.maneuvers), 'maneuver')}"
         return (

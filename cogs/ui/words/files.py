@@ -143,6 +143,10 @@ def _settings_changes(old: SettingsView, new: SettingsView) -> list[str]:
     if old.gm_role != new.gm_role:
         was, now = (f"{MENTION}&{each.gm_role}" if each.gm_role else "none" for each in (old, new))
         told.append(f"GM role {was} → {now}")
+    if old.arcs != new.arcs:
+        told.append(f"Weapons will have {'firing arcs' if new.arcs else 'no arcs'}.")
+    if old.wounds != new.wounds:
+        told.append(f"Maps will show a hidden ship's hull {'in quarters' if new.wounds else 'to nobody'}.")
     if old.house_rules != new.house_rules:
         told += [f"Now: {old.house_rules}", f"Afterwards: {new.house_rules}"]
     else:
@@ -154,7 +158,7 @@ def restore_preview(restored: Restored) -> Preview:
     settings = _settings_changes(*restored.settings) if restored.settings else []
     sections = [
         *_roster_sections(restored.roster),
-        Section("Settings", settings, apart=True, least=3),
+        Section("Settings", settings, apart=True, least=5),
         _changes("Macros to change", restored.macros_changed),
         Section("Art to restore", restored.art.restored),
         Section("Art left out, since the server has no room for it", restored.art.no_room),

@@ -20,7 +20,7 @@ from bot.store import drafts
 @dataclass(frozen=True, slots=True)
 class NewTable:
     tag: ClassVar[str] = "saga.table"
-    #: None is the published table.
+    #: None is the built-in table.
     table: ManeuverTable | None
     #: The revision of the settings that it was proposed over.
     over: int
