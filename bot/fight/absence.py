@@ -2,51 +2,18 @@
 
 from collections.abc import Callable, Collection
 
-from bot.fight import autopilot, clock, crews, duties, movement, order, stations, tactics
-from bot.fight.tactics import Shot, Tactics
-from bot.games.catalog import game_of
+from bot.fight import autopilot, clock, crews, duties, movement, order
+from bot.fight.autopilot import AsSeen
 from bot.rules.pace import Absent
-from bot.rules.weapons import Station
 from bot.state.events import Ref
 from bot.state.fight import Fight
 from bot.state.pace import StoodIn
 from bot.state.records import Battle, Ship
-from bot.state.seat import Seat
 from bot.state.world import World
-
-#: A seat as its ship's owner may see it.
-AsSeen = Callable[[Seat], Seat]
 
 
 def awaited_members(world: World, ship: Ship) -> tuple[int, ...]:
     return tuple(duties.yet_to_act(world, ship)) or ship.players
-
-
-def _fly(fight: Fight, ship: Ship, absent: dict[int, Station], as_seen: AsSeen) -> None:
-    """With ``absent``, only those members' posts are worked, so that nobody's pass is overruled."""
-    world, game, seat = fight.world, game_of(ship), crews.seat_in_battle(fight.world, ship)
-    if not absent and as_seen(seat) == seat:
-        autopilot.play(fight, ship)
-        return
-
-    def shots(now: Ship, among: list[Ship] | None) -> list[Shot]:
-        if not absent:
-            return tactics.shots(world, now, None, tactics.in_plain_sight, among)
-        return [
-            shot
-            for member in absent
-            for shot in tactics.shots(world, now, member, tactics.in_plain_sight, among)
-            if not stations.is_anothers(now, shot.hand, member)
-        ]
-
-    seen = as_seen(seat)
-    judge = Tactics.of(world, seen, tactics.in_plain_sight)
-    if judge and order.may_move(world, ship) and (not absent or Station.PILOT in absent.values()):
-        best = game.best_moves(fight, seen, judge, 1)[0]
-        if judge.is_better_to_fire_now(best):
-            autopilot.fire_at_will(fight, ship.id, shots)
-        game.fly(fight, crews.seat_in_battle(world, world.ships[ship.id]), best.key, judge)
-    autopilot.fire_at_will(fight, ship.id, shots)
 
 
 def _may_be_flown_unasked(battle: Battle, ship: Ship) -> bool:
@@ -72,7 +39,7 @@ def stand_in(
         autopilot.choose_side(fight, as_seen(crews.seat_in_battle(world, ship)))
         ship = world.ships[ship.id]
         if absent is Absent.AUTOPILOT and (not overdue or _may_be_flown_unasked(battle, ship)):
-            _fly(fight, ship, members, as_seen)
+            autopilot.play(fight, ship, as_seen=as_seen, only_for=members)
         movement.end_turn(fight, world.ships[ship.id])
         battle = order.settle(fight, world.battles[battle.id])
     fight.events.insert(place, StoodIn(tuple(ships), absent, overdue))

@@ -1,15 +1,19 @@
 """Playing a ship's turn with nobody aboard: the best move and the best shots, with real dice."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
-from bot.fight import crews, gunnery, movement, order, tactics
+from bot.fight import crews, gunnery, movement, order, stations, tactics
 from bot.fight.decision import Decision
 from bot.fight.tactics import Knows, Shot, Tactics
 from bot.games.catalog import game_of
 from bot.rules.board import Trail
+from bot.rules.weapons import Station
 from bot.state.fight import Fight
 from bot.state.records import Battle, Ship
 from bot.state.seat import Seat
+
+#: A seat as whoever is stood in for may see it.
+AsSeen = Callable[[Seat], Seat]
 
 _SHORTLIST = 3
 #: One action stops after the ship that takes it past so many events, to be stored and read quickly.
@@ -48,19 +52,37 @@ def choose_side(fight: Fight, seat: Seat) -> None:
         game.take_way(fight, ship, best.side)
 
 
-def play(fight: Fight, ship: Ship, knows: Knows = tactics.in_plain_sight) -> None:
-    """Move and fire, in the better order. A held ship stays where it is, and the turn stays open."""
+def play(
+    fight: Fight,
+    ship: Ship,
+    knows: Knows = tactics.in_plain_sight,
+    as_seen: AsSeen = lambda seat: seat,
+    only_for: Mapping[int, Station] | None = None,
+) -> None:
+    """Move and fire, in the better order. A held ship stays where it is, and the turn stays open.
+
+    With ``only_for``, only those members' posts are worked, so that nobody's pass is overruled.
+    """
     world, game = fight.world, game_of(ship)
+    has_helm = not only_for or Station.PILOT in only_for.values()
 
     def shots(now: Ship, among: list[Ship] | None) -> list[Shot]:
-        return tactics.shots(world, now, None, knows, among)
+        if not only_for:
+            return tactics.shots(world, now, None, knows, among)
+        return [
+            shot
+            for member in only_for
+            for shot in tactics.shots(world, now, member, knows, among)
+            if not stations.is_anothers(now, shot.hand, member)
+        ]
 
     # Twice, if it is owed a move that was undone.
-    while order.may_move(world, ship := world.ships[ship.id]):
+    while has_helm and order.may_move(world, ship := world.ships[ship.id]):
         seat = crews.seat_in_battle(world, ship)
-        if (judge := Decision.of(world, seat, knows)) is None:
+        seen = as_seen(seat)
+        if (judge := Decision.of(world, seen, knows)) is None:
             break
-        best = game.best_moves(fight, seat, judge, 1)[0]
+        best = game.best_moves(fight, seen, judge, 1)[0]
         if judge.is_better_to_fire_now(best):
             fire_at_will(fight, ship.id, shots)
             seat = crews.seat_in_battle(world, world.ships[ship.id])
