@@ -13,10 +13,12 @@ from simcord.backend.serializers import user_payload
 from bot.play.driver import GM, Simulator
 from bot.play.lines import Mistyped
 from bot.play.stock import CAST, FIRST_PLAYER, stocked_simulator
+from bot.play.waiting import Waiting, set_the_clock
 
 _WELCOME = (
     f"Welcome. {CAST} Switch between them with “Viewing as”.\n"
     "Try `/maneuver 3-05L`, `/turn MC:C` or `/help`: pick the command from the list, or type it and send."
+    "\nSend `wait 2d` to let time pass, for reminders and deadlines."
 )
 
 
@@ -36,6 +38,9 @@ async def _when_free(operation: Callable[[], Awaitable[object]]) -> None:
 async def answer_chat(sim: Simulator, who: str, text: str) -> None:
     """The page sends a command that was not picked from its list as plain chat. Run it all the same."""
     try:
+        if waiting := Waiting.typed(sim, text):
+            await _announce(sim, waiting.words)
+            return await _when_free(waiting.sit_out)
         if not text.startswith("/"):
             raise Mistyped("I answer commands, which start with a slash. Try /help.")
         if "file:" in text.lower():
@@ -78,6 +83,7 @@ async def serve(seed: int | None, port: int | None, open_browser: bool) -> None:
                 chat.put_nowait(message)
 
         keep_typed_commands_private(sim)
+        set_the_clock(sim, sim.bot.core.now())
         sim.bot.add_listener(on_message)
         await _announce(sim, _WELCOME)
         viewers = [sim.member(name) for name in (FIRST_PLAYER, "Player2", GM)]
