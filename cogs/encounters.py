@@ -82,6 +82,11 @@ class Encounters(BaseCog):
     ) -> Reply:
         saved = await self.core.write(caller, saving.save, name, briefing, ready_made, replace)
         text = _kept(saved.summary)
+        if saved.round:
+            text += (
+                f"\n⚠️ It starts as round {saved.round} stands, with the NPCs' places and damage. "
+                "For a fresh fight, save before **Begin**."
+            )
         if saved.left_out:
             text += f"\n⚠️ Left out: {counted(saved.left_out, 'ship')} whose figures are hidden from you."
         return Reply(text, private=True)
@@ -98,10 +103,15 @@ class Encounters(BaseCog):
         scene = post(ran.outcome)
         if ran.briefing:
             title, _, rest = scene.text.partition("\n")
-            scene = dataclasses.replace(scene, text=f"{title}\n> {escape(ran.briefing)}\n{rest}")
+            scene = dataclasses.replace(scene, text=f"{title}\n> {escape(ran.briefing)}\n\n{rest}")
         lines = [f"In reserve: {reserve_line(held)}." for held in ran.reserves[:5]]
         if len(ran.reserves) > len(lines):
             lines.append("`/battle reserves` lists the rest.")
+        if ran.starts > 1:
+            lines.append(
+                f"-# It is made for {ran.starts} players' ships. A player can press **Join** again for "
+                "another, and `/battle forecast` shows how the fight is likely to go."
+            )
         text = "\n".join(("Set up. Press **Begin** once the players have joined.", *lines))
         return Reply(text, private=True, then=scene)
 
@@ -173,9 +183,8 @@ class Encounters(BaseCog):
             for words, control, ships in menus
             if ships
         ]
-        return Reply(
-            "Which ship do you bring?\n-# `/battle add` brings any of yours that is not listed.", True, rows
-        )
+        hint = "\n-# `/battle add` brings any of yours that is not listed." if joined.has_more else ""
+        return Reply(f"Which ship do you bring?{hint}", True, rows)
 
     @pressed(EncounterControl.JOIN_WITH)
     async def join_with(self, caller: Caller, battle: int, ship: str) -> Reply:

@@ -112,6 +112,7 @@ async def test_a_battles_gm_cannot_save_what_is_hidden_from_them(sim):
 
 
 async def test_joining_with_no_ship_one_or_several(sim, wasp, status):
+    await run(sim, ("Ana", "/weapon add Lance ship:Wasp damage:3d6 range:4"))
     await run(sim, *(("Bo", f"/ship add name:{name} template:A-wing") for name in ("One", "Two")))
     scene = (await sim.say("GM", "/encounter run picket")).last
     assert "**Kestrel** joins" in (await sim.press("Cy", scene, "Join")).text
@@ -239,3 +240,27 @@ async def test_the_terminal_starts_in_a_whole_fight(tmp_path, name):
         shown = terminal.console.file.getvalue()
         assert "Round 2" in shown
         assert "🚫" not in shown
+
+
+@pytest.mark.parametrize(
+    ("lines", "drawback"),
+    [
+        (["/ship add name:Tub mc:C sr:3 hp:9"], "No weapons"),
+        (["/ship add name:Tub template:Galleon", "/damage Tub amount:40"], "Disabled"),
+    ],
+)
+async def test_a_ship_that_cannot_fight_is_not_brought_unasked(sim, lines, drawback):
+    await run(sim, *(("Ana", line) for line in lines))
+    scene = (await sim.say("GM", "/encounter run Toll")).last
+    choice = (await sim.press("Ana", scene, "Join")).last
+    noted = [item["label"] for _, item in choice.menu_items if item["description"].startswith(drawback)]
+    assert (noted, len(choice.menu_items), "/battle add" in choice.text) == (["Tub"], 4, False)
+    assert "**Tub** joins" in (await sim.press("Ana", choice, "Tub")).text
+
+
+async def test_the_gm_is_told_the_partys_size_and_what_saving_in_mid_fight_keeps(sim):
+    note, scene = (await sim.say("GM", "/encounter run Toll")).posts
+    assert "made for 3 players' ships" in note.text
+    assert "⚠️" not in (await sim.say("GM", "/encounter save Fresh")).text
+    await sim.press("GM", scene, "Begin")
+    assert "as round 1 stands" in (await sim.say("GM", "/encounter save Worn")).text

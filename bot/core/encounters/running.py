@@ -13,7 +13,7 @@ from bot.core.kernel.transaction import Tx
 from bot.core.roster import room as roster_room
 from bot.fight import entering
 from bot.games import catalog
-from bot.games.sheets import new_ship
+from bot.games.sheets import new_ship, weapons_of
 from bot.rules import deployment
 from bot.rules.errors import Refusal
 from bot.rules.hexes import CENTRE
@@ -30,6 +30,8 @@ class Running(NamedTuple):
     briefing: str
     #: For the GM alone.
     reserves: list[reserving.Held]
+    #: How many players' ships it was made for; 0 if it does not say.
+    starts: int
 
 
 class Candidate(NamedTuple):
@@ -42,6 +44,8 @@ class Candidate(NamedTuple):
 class Choice(NamedTuple):
     own: list[Candidate]
     ready_made: list[Candidate]
+    #: Whether the caller has more ships than a menu holds.
+    has_more: bool
 
 
 def _usual_start(encounter: Encounter) -> Start:
@@ -62,7 +66,7 @@ def run(tx: Tx, typed: str, free: bool | None) -> Running:
     for squad in encounter.squads:
         entering.bring_in(tx, rights.need_battle(tx), squad, tx.user, iter(tx.session.new_id, None))
     battle = reserving.hold(tx, rights.need_battle(tx), encounter.reserves)
-    return Running(finish(tx), encounter.briefing, reserving.views(battle))
+    return Running(finish(tx), encounter.briefing, reserving.views(battle), len(encounter.starts))
 
 
 def _battle(tx: Tx, id: int) -> Battle:
@@ -76,19 +80,31 @@ def _own(tx: Tx, battle: Battle) -> list[Ship]:
     return [ship for ship in owned if ship.token is None and ship.id not in battle.left]
 
 
+def _drawback(ship: Ship | Npc) -> str:
+    """Why it would be of no use in a fight, if it would not."""
+    if isinstance(ship, Ship) and ship.disabled:
+        return "Destroyed" if ship.damage.destroyed else "Disabled"
+    return "" if weapons_of(ship.sheet) else "No weapons"
+
+
 def _candidate(key: object, ship: Ship | Npc) -> Candidate:
-    return Candidate(str(key), ship.name, catalog.tagged(ship.sheet.game).summary(ship.sheet))
+    kind = catalog.tagged(ship.sheet.game).summary(ship.sheet)
+    return Candidate(str(key), ship.name, " · ".join(filter(None, (_drawback(ship), kind))))
 
 
 def join(tx: Tx, id: int) -> Outcome | Choice:
-    """With one ship of the fight's game, that one joins. With none at all, a ready-made one does."""
+    """With one ship of the fight's game, that one joins. With none at all, a ready-made one does.
+
+    One that cannot fight is not brought unasked while a ready-made one could.
+    """
     battle = _battle(tx, id)
     own, offered = _own(tx, battle), [start.ready_made for start in battle.starts if start.ready_made]
     games = {ship.sheet.game for ship in tx.on_map}
     fitting = [ship for ship in own if ship.sheet.game in games]
     aboard = next((ship for ship in tx.on_map if ship.owner == tx.user and not ship.npc), None)
     if aboard is None:
-        if len(fitting) == 1 or (len(own) == 1 and not offered):
+        is_obvious = len(fitting) == 1 and (not _drawback(fitting[0]) or all(map(_drawback, offered)))
+        if is_obvious or (len(own) == 1 and not offered):
             return _enter(tx, battle, (fitting or own)[0])
         if offered and not own:
             return join_ready_made(tx, id, offered[0].name)
@@ -96,10 +112,12 @@ def join(tx: Tx, id: int) -> Outcome | Choice:
         if aboard:
             raise Refusal(f"You have already joined, with {aboard.name}.")
         raise Refusal("You have no ship that is free to join. Make one with /ship add, and press Join again.")
-    own.sort(key=lambda ship: (ship.sheet.game not in games, fold(ship.name)))
+    own.sort(key=lambda ship: (ship.sheet.game not in games, bool(_drawback(ship)), fold(ship.name)))
     ready_made = {npc.name: _candidate(npc.name, npc) for npc in offered}
     return Choice(
-        [_candidate(ship.id, ship) for ship in own[:_OFFERED]], list(islice(ready_made.values(), _OFFERED))
+        [_candidate(ship.id, ship) for ship in own[:_OFFERED]],
+        list(islice(ready_made.values(), _OFFERED)),
+        len(own) > _OFFERED,
     )
 
 

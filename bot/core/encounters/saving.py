@@ -19,6 +19,8 @@ class Saved(NamedTuple):
     summary: shelf.Summary
     #: Other members' hidden NPCs, which the caller may not copy.
     left_out: int
+    #: That the battle was in. 0 is before it began.
+    round: int
 
 
 def _from_the_first(battle: Battle, round: int | None) -> int | None:
@@ -87,4 +89,4 @@ async def save(tx: Tx, name: str, briefing: str | None, ready_made: bool, overwr
     encounter = shelf.put(tx, encounter, overwrite)
     await uploads.sweep(tx)
     left_out = len(npcs) - len(seen) + battle.ships_in_reserve - shelf.ships_in(reserves)
-    return Saved(shelf.summary(encounter.name, encounter), left_out)
+    return Saved(shelf.summary(encounter.name, encounter), left_out, battle.round)
