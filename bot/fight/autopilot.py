@@ -91,9 +91,13 @@ def play(
 
 
 def play_turns(fight: Fight, battle: Battle, is_automatic: Callable[[Battle, Ship], bool] = is_npc) -> int:
-    """Play each automatic ship and end its turn, up to another's turn. None flies twice. Returns how many."""
+    """Play each automatic ship and end its turn, up to another's turn. None flies twice. Returns how many.
+
+    It stops at the shot that wins the fight.
+    """
     world, first_round = fight.world, battle.round
     flown: set[int] = set()
+    was_won = order.is_won(world, battle)
     most = len(fight.events) + _MOST_EVENTS
     while not (battle.free and battle.round > first_round) and len(fight.events) < most:
         due = (ship for ship in order.awaited(world, battle) if is_automatic(battle, ship))
@@ -102,6 +106,8 @@ def play_turns(fight: Fight, battle: Battle, is_automatic: Callable[[Battle, Shi
             break
         play(fight, ship)
         flown.add(ship.id)
+        if not was_won and order.is_won(world, battle):
+            break
         movement.end_turn(fight, world.ships[ship.id])
         battle = order.settle(fight, world.battles[battle.id])
     return len(flown)

@@ -42,6 +42,13 @@ def active(world: World, battle: Battle) -> Ship | None:
     return None if battle.free else next(iter(awaited(world, battle)), None)
 
 
+def is_won(world: World, battle: Battle) -> bool:
+    """Whether, of several teams on the map, only one can still fight."""
+    ships = world.ships_in(battle.id)
+    able = {ship.placed.team for ship in ships if not ship.disabled}
+    return len(able) == 1 and any(ship.placed.team not in able for ship in ships)
+
+
 def last_spent(ship: Ship, what: str) -> int:
     """The last round in which a ship used something that it has once a round."""
     return ship.placed.spent.get(what, 0)

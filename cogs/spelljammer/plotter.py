@@ -49,7 +49,7 @@ def _text(plotter: Plotter) -> str:
     ]
     if len(picks) > 1:
         lines += [f"{n}. {course(pick.move)}: {pick.reason}" for n, pick in enumerate(picks, start=1)]
-    if plot.path or picks:
+    if plot.path or plot.is_suggested:
         lines += [
             f"➡️ {course(plot.path)}{' · 🎯 gives a shot' if plotter.gives_a_shot else ''}",
             "" if start else net_change(plot.path),
@@ -60,7 +60,8 @@ def _text(plotter: Plotter) -> str:
     if not plot.complete:
         lines.append("It must enter another hex to pay for these turns.")
     if plot.is_suggested:
-        lines.append("-# That is the navigator's pick. Clear starts your own.")
+        how = "Press Clear" if plot.path else "Tap a step"
+        lines.append(f"-# That is the navigator's pick. {how} to plot your own.")
     elif not plot.steps:
         spent = turning.plot_freely(plot.mc, plot.path).spent >= plot.sr
         why = "Its SR is spent" if spent else f"MC {plot.mc} cannot make that turn and fly on"

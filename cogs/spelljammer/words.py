@@ -15,7 +15,7 @@ _TURNS = ("60° right", "120° right", "right round", "120° left", "60° left")
 
 
 def path_words(path: str) -> str:
-    return f"`{path}`" if path else "nowhere"
+    return f"`{path}`"
 
 
 def spending(course: Course) -> str:
@@ -43,14 +43,14 @@ def net_change(path: str) -> str:
 @game_lines.register
 def _(event: Turned, brief: bool) -> list[str]:
     move, figures = f"flies {path_words(event.path)}" if event.path else "stays put", event.figures
-    if figures is None:
+    if figures is None or not event.path:
         told = [f"{who(event.ship)} {move}."]
     else:
         spent = f"{'' if event.override else '✅ '}**{sum(figures.costs)} of {figures.sr} SR** spent"
         told = [f"{who(event.ship)} (MC {figures.mc}, SR {figures.sr}) {move}: {spent}."]
     if event.override:
         told.append(OVERRIDE)
-    if figures and event.path and not brief:
+    if figures and event.path.strip("F") and not brief:
         told.append(small(f"Steps (SR so far): {spending(Course(event.path, figures.costs))}"))
     return told
 

@@ -73,18 +73,18 @@ async def _show(tx: Tx, plot: Plot, rated: Rating, draft: str | None = None) -> 
     return Plotter(draft, plot, move.survey_of(tx, rated), meets, has_shot, plot.advice.target or enemy)
 
 
-async def _open(tx: Tx, rated: Rating, advice: Advice = NO_ADVICE, path: str = "") -> Plotter:
+async def _open(tx: Tx, rated: Rating, advice: Advice = NO_ADVICE, pick: str | None = None) -> Plotter:
+    """An empty ``pick`` is the advice to stay put."""
     if rated.ship is not None:
         order.need_move(tx.world, rated.ship)
     moment = moment_of(tx, rated.ship) if rated.ship else None
-    return await _show(tx, Plot(rated.mc, rated.sr, moment, path, advice, is_suggested=bool(path)), rated)
+    plot = Plot(rated.mc, rated.sr, moment, pick or "", advice, is_suggested=pick is not None)
+    return await _show(tx, plot, rated)
 
 
 @panel_for.register
 async def _(sheet: JammerSheet, tx: Tx, ship: Ship, advice: Advice) -> Plotter:
-    return await _open(
-        tx, Rating(sheet.mc, sheet.sr, ship), advice, first_choice(tx, Seat(ship), advice) or ""
-    )
+    return await _open(tx, Rating(sheet.mc, sheet.sr, ship), advice, first_choice(tx, Seat(ship), advice))
 
 
 async def open_plotter(tx: Tx, mc: MC, sr: int, ship: int | None) -> Plotter:
@@ -103,7 +103,8 @@ async def step(tx: Tx, draft: str, letter: str) -> Plotter:
 
 async def choose(tx: Tx, draft: str, pick: int) -> Plotter:
     plot = await drafts.load(tx.session, tx.user, Plot, draft)
-    return await _show(tx, replace(plot, path=plot.advice.picks[pick].move), _rating(tx, plot), draft)
+    plot = replace(plot, path=plot.advice.picks[pick].move, is_suggested=True)
+    return await _show(tx, plot, _rating(tx, plot), draft)
 
 
 async def fly(tx: Tx, draft: str) -> Acted:
