@@ -106,7 +106,7 @@ def _log(page: history.LogPage, older: bool = True) -> Reply:
     room = _PAGE_ROOM
     for entry in reversed(page.entries) if older else page.entries:
         line = words.log_line(entry)
-        room -= length(line)
+        room -= length(line) + 2
         if entries and room < 0:
             break
         entries.append((entry.number, line))
@@ -119,4 +119,4 @@ def _log(page: history.LogPage, older: bool = True) -> Reply:
         Button("Later ▶", Control.LOG.id(battle, numbers[-1], False), disabled=not later),
         Button("Export", Control.LOG_EXPORT.id(battle)),
     ]
-    return Reply("\n".join((f"📜 {bold(page.name)}", *(line for _, line in entries))), True, [buttons])
+    return Reply("\n\n".join((f"📜 {bold(page.name)}", *(line for _, line in entries))), True, [buttons])

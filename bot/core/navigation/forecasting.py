@@ -120,8 +120,8 @@ def _need_a_fight(world: World, battle: Battle, able: list[Ship]) -> None:
         raise Refusal("A forecast needs two teams with a ship that can fight. /battle add brings ships in.")
     wants = ("hit points (/ship edit hp)", "defense (/ship edit defense)", "weapon to fire (/weapon add)")
     gaps = zip(wants, _gaps(world, able), strict=True)
-    causes = " ".join(f"No {want}: {listed(names)}." for want, names in gaps if names)
-    raise Refusal(f"No ship here can hurt an enemy, so there is nothing to forecast. {causes}")
+    causes = "\n".join(f"No {want}: {listed(names)}." for want, names in gaps if names)
+    raise Refusal(f"No ship here can hurt an enemy, so there is nothing to forecast.\n{causes}")
 
 
 def _play(records: list[Record], deadline: float) -> list[Ending] | None:
