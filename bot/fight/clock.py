@@ -1,6 +1,6 @@
 """Whom a battle is waiting for, since when, and what falls due."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from bot.state.world import World
 
 #: Seconds. A standing autopilot flies after the reply that gave it the turn, and by the clock if that fails.
 _AUTOPILOT_GRACE = 15
+#: Seconds after which a notice is no longer on its way to Discord.
+_UNDELIVERED_AFTER = 180
 
 
 class Task(IntEnum):
@@ -22,6 +24,7 @@ class Task(IntEnum):
     AUTOPILOT = auto()
     DEADLINE = auto()
     REMINDER = auto()
+    REPEAT = auto()
 
 
 class Alarm(NamedTuple):
@@ -51,6 +54,19 @@ def is_needed(battle: Battle | None) -> bool:
     return battle is not None and not battle.ended and bool(battle.pace or battle.autopilot)
 
 
+def _told(wait: Wait, now: int, overdue: bool) -> Wait:
+    """A notice is repeated once at most."""
+    is_repeat = wait.reported if overdue else wait.reminded
+    repeat_at = None if is_repeat else now + _UNDELIVERED_AFTER
+    return replace(wait, reminded=True, reported=overdue, repeat_at=repeat_at)
+
+
+def delivered(clock: Clock, ships: Collection[int]) -> Clock:
+    """Discord has taken the notice about these ships."""
+    waits = {id: replace(wait, repeat_at=None) for id, wait in clock.waits.items() if id in ships}
+    return replace(clock, waits=clock.waits | waits)
+
+
 def wound(
     old: Clock | None, world: World, battle: Battle, now: int, events: Sequence[AnyEvent], by_member: bool
 ) -> Clock:
@@ -69,9 +85,9 @@ def wound(
             case AutopilotSet(ship) if ship.id in waits:
                 waits[ship.id] = Wait(now)
             case Reminded(ships):
-                waits |= {ship.id: replace(waits[ship.id], reminded=True) for ship in ships}
+                waits |= {ship.id: _told(waits[ship.id], now, overdue=False) for ship in ships}
             case StoodIn(ships, Absent.WAIT):
-                waits |= {ship.id: replace(waits[ship.id], reminded=True, reported=True) for ship in ships}
+                waits |= {ship.id: _told(waits[ship.id], now, overdue=True) for ship in ships}
             case ClockStopped(why):
                 clock = replace(clock, stopped=why)
     return replace(clock, round=battle.round, waits={} if clock.stopped else waits)
@@ -86,6 +102,12 @@ def alarms(clock: Clock, battle: Battle) -> Iterator[Alarm]:
             yield Alarm(wait.started + pace.remind, Task.REMINDER, id)
         if pace.deadline and not wait.reported:
             yield Alarm(wait.started + pace.deadline, Task.DEADLINE, id)
+        if wait.repeat_at:
+            yield Alarm(wait.repeat_at, Task.REPEAT, id)
+
+
+def next_due(clock: Clock, battle: Battle) -> int | None:
+    return min((alarm.at for alarm in alarms(clock, battle)), default=None)
 
 
 def due(clock: Clock, battle: Battle, now: int) -> list[Alarm]:

@@ -1,9 +1,10 @@
-"""A battle's clock, and the events that set it or that it brings about."""
+"""A battle's clock, the events that set it or that it brings about, and the offer to come off autopilot."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.rules.pace import Absent, Pace, Stop
 from bot.state.events import PaceEvent, Ref
+from bot.state.offers import Offer
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,12 @@ class Wait:
     reported: bool = False
     #: Whether an undo gave this turn back, so that a standing autopilot leaves it alone.
     given_back: bool = False
+    #: When its reminder, or its deadline's notice, is posted again unless Discord is known to have taken it.
+    repeat_at: int | None = None
+
+    def later_by(self, seconds: int) -> "Wait":
+        repeat_at = None if self.repeat_at is None else self.repeat_at + seconds
+        return replace(self, started=self.started + seconds, repeat_at=repeat_at)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,3 +73,11 @@ class StoodIn(PaceEvent):
 class ClockStopped(PaceEvent):
     tag = "clock_stopped"
     why: Stop
+
+
+@dataclass(frozen=True, slots=True)
+class TakeBackOffer(Offer):
+    """To take a ship off the standing autopilot."""
+
+    ship: int
+    name: str

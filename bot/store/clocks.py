@@ -33,8 +33,7 @@ async def load(session: Session, battle: int) -> Clock | None:
             clock = decode(Clock, row["body"])
         except ValueError:
             return None
-        waits = {id: replace(wait, started=wait.started + row["excused"]) for id, wait in clock.waits.items()}
-        return replace(clock, waits=waits)
+        return replace(clock, waits={id: wait.later_by(row["excused"]) for id, wait in clock.waits.items()})
     return None
 
 

@@ -1,5 +1,7 @@
 """A battle under way: its turns and their pace, its forecast, and withdrawing from it."""
 
+from enum import auto
+
 from bot.core.battle import (
     deploying,
     lifecycle,
@@ -9,15 +11,25 @@ from bot.core.battle import (
 from bot.core.kernel.caller import Caller
 from bot.core.navigation import absence, forecasting
 from bot.state.offers import ShipAtRevision
+from bot.state.pace import TakeBackOffer
 from cogs.battle.group import BATTLE
 from cogs.ui import options as o
 from cogs.ui.base import BaseCog, pressed, slash
-from cogs.ui.controls import Control
+from cogs.ui.controls import Control, Controls, offer_buttons
 from cogs.ui.forecast import forecast_reply
-from cogs.ui.pace_options import AbsentName
+from cogs.ui.pace_options import AbsentName, ShipToHandOver
 from cogs.ui.posts import closing, post
-from cogs.ui.reply import Reply
+from cogs.ui.reply import Button, Reply
 from cogs.ui.words.pace import pace_text
+
+
+class PaceControl(Controls):
+    TAKE_BACK = auto()
+
+
+@offer_buttons.register
+def _(offer: TakeBackOffer) -> list[Button]:
+    return [Button(f"Take back {offer.name}", PaceControl.TAKE_BACK.id(offer.ship))]
 
 
 class Fighting(BaseCog):
@@ -91,8 +103,12 @@ class Fighting(BaseCog):
         ship="Which ship",
         on="True: every turn, until you say False",
     )
-    async def autopilot(self, caller: Caller, ship: o.MapShip, on: bool | None = None) -> Reply:
+    async def autopilot(self, caller: Caller, ship: ShipToHandOver, on: bool | None = None) -> Reply:
         return post(await absence.hand_over(self.core, caller, ship, on))
+
+    @pressed(PaceControl.TAKE_BACK)
+    async def take_back(self, caller: Caller, ship: int) -> Reply:
+        return post(await self.core.write(caller, absence.take_back, ship))
 
     @slash("Withdraw a ship from its battle", BATTLE)
     async def remove(self, caller: Caller, ship: o.OwnShip | None = None) -> Reply:

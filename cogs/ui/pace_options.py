@@ -1,7 +1,18 @@
-"""The closed option of /battle pace."""
+"""The options of /battle pace and /battle autopilot."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from cogs.ui.option_kinds import Closed
+from bot.core.kernel.caller import Caller
+from bot.core.kernel.runner import Core
+from bot.core.navigation import absence
+from cogs.ui.option_kinds import DOT, Closed, Suggested, Suggestion
+
+
+async def _ships(core: Core, caller: Caller, typed: str, others: Mapping[str, Any]) -> list[Suggestion]:
+    found = await core.read(caller, absence.suggest, typed, others.get("on"))
+    return [(f"{name}{DOT}{detail}", name) for name, detail in found.items()]
+
 
 AbsentName = Annotated[str, Closed(("wait · tell the GM", "pass · end the turn", "autopilot · fly the turn"))]
+ShipToHandOver = Annotated[str, Suggested(_ships)]

@@ -84,3 +84,4 @@ class Pacer(Responder):
                 lost = Unposted(caller.interaction, NOBODY, channel, NOBODY, self._core.now(), 0, None)
                 await self.backlog.keep(server, [lost])
                 raise
+            await absence.confirm(self._core, _nobody(server, channel), outcome)

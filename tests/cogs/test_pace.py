@@ -4,6 +4,7 @@ import pytest
 
 from bot.rules.errors import Refusal
 from bot.rules.pace import read_time
+from cogs.ui.channels import Channels
 from tests.cogs.wandering import run
 from tests.store.support import raw
 
@@ -265,3 +266,70 @@ async def test_a_deadline_for_sixty_ships_keeps_to_the_limits_of_a_reply(sim):
         ["map.jpg", "whole-message.txt"],
         ids(sim, "GM"),
     )
+
+
+async def test_only_ships_that_the_caller_may_set_are_suggested_for_the_autopilot(sim):
+    await fight(sim, more=[("Bo", "/battle autopilot Moth on:True")])
+
+    async def offered(who, more=""):
+        return list((await sim.suggest(who, f"/battle autopilot {more}", "ship")).values())
+
+    assert [await offered(who) for who in ("Ana", "Bo", "Cy")] == [["Wasp"], ["Moth"], []]
+    assert await offered("GM") == ["Wasp", "Moth", "TIE fighter 1", "TIE fighter 2"]
+    assert (await offered("GM", "on:False"), await offered("GM", "ship:t2")) == (["Moth"], ["TIE fighter 2"])
+
+
+async def test_a_player_who_comes_back_takes_their_ship_with_one_press(sim):
+    await fight(sim, "free")
+    told, flown = (await sim.say("GM", "/battle autopilot Moth on:True")).posts
+    assert (told.pings, flown.pings) == (ids(sim, "Bo"), ())
+    assert "Only Moth's owner" in (await sim.press("Ana", flown, "Take back Moth")).text
+    back = (await sim.press("Bo", flown, "Take back Moth")).last
+    assert "off autopilot" in back.text and "still to move: **Wasp**" in back.text
+    assert "not on autopilot" in (await sim.press("Bo", told, "Take back Moth")).text
+    assert sim.member("Bo").id in (await sim.say("GM", "/battle next")).last.pings
+
+
+async def test_free_order_names_players_before_npcs(sim):
+    late = [("Cy", "/ship add name:Gnat mc:C sr:3"), ("Cy", "/battle add Gnat")]
+    assert "**Moth**, **Gnat**, **TIE fighter 1**" in (await fight(sim, "free", more=late)).text
+
+
+@pytest.mark.parametrize(("pace", "words"), [("remind", "Still waiting"), ("deadline", "Time is up")])
+@pytest.mark.parametrize("failures", [1, 2])
+async def test_a_notice_that_may_be_lost_is_repeated_once_with_no_ping(
+    sim, monkeypatch, pace, words, failures
+):
+    await fight(sim, pace=f"{pace}:1h")
+    send, attempts = Channels.send, []
+
+    async def flaky(channels, id, reply):
+        attempts.append(reply)
+        if len(attempts) <= failures:
+            raise TimeoutError
+        await send(channels, id, reply)
+
+    monkeypatch.setattr(Channels, "send", flaky)
+    posts = await sim.wait(9 * DAY)
+    assert [(words in reply.text, bool(reply.pings)) for reply in attempts] == [(True, True), (True, False)]
+    assert len(posts) == 2 - failures
+
+
+async def test_the_autopilot_flies_a_move_that_is_owed_for_a_ship_with_an_unseen_pilot(sim):
+    spy = [
+        ("GM", "/pilot add name:Spy skill:9 trained:True hidden:True"),
+        ("GM", "/ship add name:Gnat template:X-wing owner:Cy pilot:Spy"),
+        ("GM", "/battle add Gnat hex:5450 facing:N speed:2"),
+    ]
+    await fight(sim, "free", more=spy)
+    await run(sim, ("Cy", "/maneuver 2-00"), ("GM", "/battle next"), ("GM", "/undo ship:Gnat"))
+    assert "may fly its undone move again" in (await sim.say("Cy", "/battle status")).text
+    assert (await sim.say("Cy", "/battle autopilot Gnat")).text.count("Now in") == 2
+
+
+async def test_a_reminder_offers_to_end_a_fight_that_is_won(sim):
+    await fight(sim, pace="remind:1h deadline:3h")
+    (reminder,) = await sim.wait(HOUR)
+    await run(sim, ("GM", "/damage T1 amount:999"), ("GM", "/damage T2 amount:999"))
+    (told,) = await sim.wait(DAY)
+    assert ["End battle" in post.buttons for post in (reminder, told)] == [False, True]

@@ -65,6 +65,20 @@ async def test_a_deadline_acts_once_across_a_kill_and_downtime_does_not_count(di
     assert (await deadlines(location), channel.posts) == ([HOME], [])
 
 
+async def test_a_reminder_that_a_kill_cuts_off_is_sent_again_without_a_ping(discord):
+    bot, location, channel = await discord.launch(QUICK_CLOCKS=1), discord.database, discord.channels[HOME]
+    await fight(discord)
+    await discord.member(GM, channel=HOME, manager=True).say("/battle pace remind:1h")
+    channel.faults = [asyncio.Event()]
+    await age(location, 3_600)
+    await channel.until(lambda: channel.attempts)
+    await bot.kill()
+    await age(location, 600)
+    await discord.launch(QUICK_CLOCKS=1)
+    await channel.until(lambda: channel.posts)
+    assert [("Still waiting" in post.text, post.pings) for post in channel.posts] == [(True, ())]
+
+
 async def test_two_processes_act_once_on_each_deadline(discord, postgres_url):
     first, second = await asyncio.gather(
         *(discord.launch(DATABASE_URL=postgres_url, QUICK_CLOCKS=1) for _ in range(2))

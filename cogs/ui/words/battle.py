@@ -42,7 +42,7 @@ def _turn_line(battle: BattleView) -> str:
         return f"Round {battle.round}: no ship can act."
     if battle.free:
         groups: dict[str, list[str]] = {"still to move": [], "to end their turn": []}
-        for ship in battle.awaited:
+        for ship in sorted(battle.awaited, key=lambda ship: ship.npc):
             is_done = ship.placed.has_moved or any(effect.holds for effect in ship.placed.effects)
             groups["to end their turn" if is_done else "still to move"].append(bold(ship.name))
         lists = "; ".join(f"{to}: {listed(names)}" for to, names in groups.items() if names)

@@ -43,7 +43,7 @@ def pace_text(shown: PaceView) -> str:
     elif not shown.has_begun:
         lines.append("The clock starts with round 1.")
     elif shown.stopped:
-        lines.append(f"⏸️ The clock was stopped, for this reason: {_WHY[shown.stopped]}. {_RESTART}")
+        lines.append(f"⏸️ The clock has stopped: {_WHY[shown.stopped]}. {_RESTART}")
     times = {"Next reminder": shown.reminder, "Next deadline": shown.deadline}
     lines += [f"{name}: <t:{at}:R>" for name, at in times.items() if at]
     if shown.obstacle:
@@ -59,19 +59,17 @@ def pace_line(event: PaceEvent) -> str:
         case PaceSet(pace):
             return pace_words(pace)
         case AutopilotSet(ship, on=True):
-            return f"🤖 {who(ship)} is on autopilot, until `/battle autopilot` with `on:False`."
+            return f"🤖 {who(ship)} is on autopilot for every turn, until it is taken back (`on:False`)."
         case AutopilotSet(ship):
             return f"🤖 {who(ship)} is off autopilot."
         case Reminded(ships, until, absent):
-            then = f" The deadline is <t:{until}:R>, when {_AT_THE_DEADLINE[absent]}." if until else ""
+            then = f" At the deadline (<t:{until}:R>), {_AT_THE_DEADLINE[absent]}." if until else ""
             return f"⏰ Still waiting for {listed(map(who, ships))}.{then}"
+        case StoodIn(ships, Absent.WAIT):
+            ways = "The GM may wait, skip the turn, or have it flown with `/battle autopilot`"
+            return f"⌛ Time is up for {listed(map(who, ships))}. {ways}."
         case StoodIn(ships, absent, overdue=True):
-            then = (
-                "The GM may wait, or skip them"
-                if absent is Absent.WAIT
-                else _AT_THE_DEADLINE[absent].capitalize()
-            )
-            return f"⌛ Time is up for {listed(map(who, ships))}. {then}."
+            return f"⌛ Time is up for {listed(map(who, ships))}. {_AT_THE_DEADLINE[absent].capitalize()}."
         case StoodIn(ships, Absent.PASS):
             return f"⏭️ The GM skips {listed(map(who, ships))}."
         case StoodIn(ships):
