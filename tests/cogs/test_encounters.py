@@ -264,3 +264,8 @@ async def test_the_gm_is_told_the_partys_size_and_what_saving_in_mid_fight_keeps
     assert "⚠️" not in (await sim.say("GM", "/encounter save Fresh")).text
     await sim.press("GM", scene, "Begin")
     assert "as round 1 stands" in (await sim.say("GM", "/encounter save Worn")).text
+
+
+async def test_a_log_entry_that_opens_with_a_note_shows_no_markup(sim):
+    await sim.press("Ana", (await sim.say("GM", "/encounter run Toll")).last, "Join")
+    assert f"<@{sim.member('Ana').id}> Good Intent is a ready" in (await sim.say("Ana", "/battle log")).text

@@ -10,7 +10,7 @@ from bot.core.kernel.views import BattleView, ShipView
 from bot.rules.hexes import arcs
 from bot.rules.text import counted, escape, figure, listed, plain, signed
 from cogs.ui.words.cards import state_words
-from cogs.ui.words.checks import bold, pose_words
+from cogs.ui.words.checks import SMALL, bold, pose_words
 from cogs.ui.words.events import tell_briefly, terrain_place
 from cogs.ui.words.pace import pace_words
 
@@ -163,6 +163,8 @@ def _reach_line(reach: Reach) -> str:
 
 def _told(entry: Entry) -> str:
     told = "\n".join(tell_briefly(entry.events)) or "A change to the battle."
+    # Discord makes text small only at the start of a line, and this follows the entry's number.
+    told = told.removeprefix(SMALL)
     return f"(undone) {told}" if entry.undone else told
 
 
