@@ -73,10 +73,10 @@ def terrain_arrows(camera: Camera, beyond: Sequence[Terrain], origin: Hex, space
     """Quieter than a ship's, and only for the few nearest ways that have room."""
     items: list[Item] = []
     groups = _by_bearing(camera, origin, beyond, lambda feature: feature.centre)
-    for way, (feature, *others) in list(groups.items())[:_MOST_PLACES]:
+    for way, (feature, *_) in list(groups.items())[:_MOST_PLACES]:
         name = place_name(feature).within(150)
-        more, away = f" +{len(others)}" if others else "", origin.distance(feature.centre) - feature.radius
-        words = name._replace(text=f"{name.text}{more} · {away:,}")
+        away = origin.distance(feature.centre) - feature.radius
+        words = name._replace(text=f"{name.text} · {away:,} away")
         across = words.width + _ARROW + 12
         if corner := space.claim(
             _along_edge(space, camera.pixel(origin), way, across, (0,)), across, _HEIGHT

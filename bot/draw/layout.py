@@ -87,7 +87,7 @@ def _marks(scene: Scene, camera: Camera) -> list[Mark]:
 
 
 def _in_sight(camera: Camera, feature: Terrain) -> bool:
-    return camera.shows(feature.centre, -camera.zoom.half * 1.5 * max(0, feature.radius - 0.5))
+    return camera.shows(feature.centre, -camera.zoom.across * feature.radius)
 
 
 def _origin(camera: Camera, lead: Piece | None, shown: Sequence[Piece], beyond: Sequence[Piece]) -> Hex:

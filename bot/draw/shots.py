@@ -90,7 +90,7 @@ def _burst(radius: int) -> list[Shape]:
 
 
 def tallies(shots: Sequence[Shot], seats: Mapping[str, Seat], space: Space) -> list[Item]:
-    """One figure beside each target, for all the shots at it."""
+    """One figure beside each target, for all the shots at it. It is as rolled, and so not what was lost."""
     by_target: dict[str, list[Shot]] = defaultdict(list)
     for shot in shots:
         by_target[shot.target].append(shot)
@@ -101,8 +101,8 @@ def tallies(shots: Sequence[Shot], seats: Mapping[str, Seat], space: Space) -> l
             continue
         hits = [shot.damage for shot in volley if shot.hit]
         damage = sum(figure or 0 for figure in hits)
-        text = "miss" if not hits else f"−{damage:,}" if damage else "hit" if None in hits else "0"
-        size = 30 if hits else 22
+        text = "miss" if not hits else "hit" if None in hits and not damage else f"hit {damage:,}"
+        size = 26 if hits else 22
         across, down = width(text, size) + 16, size + 6
         corners = [
             corner for out in (0, 24, 56, 100) for corner in around(centre, radius + out, across, down, True)

@@ -108,7 +108,7 @@ def _log(page: history.LogPage, older: bool = True) -> Reply:
     lines, room = [], _PAGE_ROOM
     for entry in reversed(page.entries) if older else page.entries:
         line = words.log_line(entry)
-        room -= length(line) + 1
+        room -= length(line) + 2
         if entries and room < 0:
             break
         entries.append(entry)
@@ -125,4 +125,4 @@ def _log(page: history.LogPage, older: bool = True) -> Reply:
         Button("Later ▶", Control.LOG.id(page.battle, last, False, last_part), disabled=not later),
         Button("Export", Control.LOG_EXPORT.id(page.battle)),
     ]
-    return Reply("\n".join((f"📜 {bold(page.name)}", *lines)), True, [buttons])
+    return Reply("\n\n".join((f"📜 {bold(page.name)}", *lines)), True, [buttons])

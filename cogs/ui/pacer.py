@@ -85,3 +85,4 @@ class Pacer(Responder):
                 await self.backlog.keep(server, [lost])
                 raise
             self.backlog.posted(caller.interaction)
+            await absence.confirm(self._core, _nobody(server, channel), outcome)

@@ -216,7 +216,7 @@ async def test_the_log_pages_through_an_action_of_many_turns(sim):
         return pages
 
     def lines(pages):
-        return [line for page in pages for line in page.text.splitlines()[1:]]
+        return [line for page in pages for line in page.text.splitlines()[1:] if line]
 
     back = await read(await run(sim, ("GM", "/battle log")), "◀ Earlier")
     forth = await read(back[-1], "Later ▶")
