@@ -32,6 +32,8 @@ _EXPOSURE = 0.25
 BEARING = 0.25
 #: For crossing a planet, or asteroids that call for no check.
 _OBSTACLE = 30
+#: For ending in the hex of a friend or a wreck.
+_CROWDING = 10
 #: Hit points beyond which a ship fears a hit no less.
 _STURDY = 300
 _OBSTACLES = (TerrainKind.ASTEROIDS, TerrainKind.PLANET)
@@ -230,6 +232,9 @@ class _Salvo(dict[int, list[tuple[object, int, float]]]):
 
 _salvo = lru_cache(maxsize=256)(_Salvo)
 _TYPICAL_GUNS = [(_Gun(_TYPICAL_WEAPON, _TYPICAL_ATTACK, ALL_SIDES if size else 1),) for size in range(4)]
+#: Where hull points are few and there is no condition track, as among spelljammers.
+_TYPICAL_ENGINE = Weapon(0, "", "1d3", range=4, count=2)
+_TYPICAL_ENGINES = (_Gun(_TYPICAL_ENGINE, _TYPICAL_ATTACK, ALL_SIDES),)
 
 
 class _Enemy(NamedTuple):
@@ -251,6 +256,9 @@ class Tactics(Judge):
         self.nearest = enemies[0].id
         self._seat = seat
         self._obstacles = [t for t in world.battles[ship.placed.battle].terrain if t.kind in _OBSTACLES]
+        others = (other for other in world.ships_in(ship.placed.battle) if other.id != ship.id)
+        team = ship.placed.team
+        self._crowded = {s.placed.pose.hex for s in others if s.disabled or s.placed.team == team}
         own = mark_of(world, ship, lambda record: record is ship or knows(record))
         self._own = own._replace(hit_points=min(own.hit_points, _STURDY))
         self.weighs_shots = bool(weapons_of(ship.sheet))
@@ -273,6 +281,8 @@ class Tactics(Judge):
         has_others, sized = _has_others(ship), []
         for enemy, mark in marks:
             threats: tuple[_Gun, ...] = _TYPICAL_GUNS[mark.size]
+            if not game_of(enemy).has_condition_track:
+                threats = _TYPICAL_ENGINES
             if knows(enemy):
                 lasting = [(w, Hand(w.operator)) for w in weapons_of(enemy.sheet) if w.ammo is None]
                 threats = _guns(world, enemy, lasting, self._own.size)
@@ -307,6 +317,8 @@ class Tactics(Judge):
             dealt, taken = self._exchange(pose)
             # It may fire before it moves, so only a better shot than it has now adds anything.
             shooting = max(self._now, dealt) - _EXPOSURE * taken
+            if pose.hex in self._crowded:
+                shooting -= _CROWDING
             worth = self._by_pose[pose] = shooting + BEARING * score(pose, self.target)
         return worth
 
