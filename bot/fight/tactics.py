@@ -34,6 +34,8 @@ BEARING = 0.25
 _OBSTACLE = 30
 #: For ending in the hex of a friend or a wreck.
 _CROWDING = 10
+#: For coming to speed 0, at which a ship is far easier to hit.
+_STANDSTILL = 10
 #: Hit points beyond which a ship fears a hit no less.
 _STURDY = 300
 _OBSTACLES = (TerrainKind.ASTEROIDS, TerrainKind.PLANET)
@@ -333,6 +335,10 @@ class Tactics(Judge):
                 )
             self._by_path[trail.path] = worth
         return worth
+
+    def move(self, move: Move) -> float:
+        worth = super().move(move)
+        return worth - _STANDSTILL if self.weighs_shots and move.speed == 0 else worth
 
     def is_better_to_fire_now(self, move: Move) -> bool:
         return self._now > 0 and self._now >= self.dealt(move.trail.end) * move.odds.chance / 100

@@ -33,3 +33,8 @@ def test_it_does_not_end_on_a_friend(name):
     alone = end_of_move(name, there)
     friend = placed(4, name, 0, Pose(alone.hex, Facing.N))
     assert end_of_move(name, there, friend).hex != alone.hex
+
+
+@pytest.mark.parametrize("distance", range(9, 14))
+def test_a_fighter_does_not_wait_at_a_standstill_for_a_stronger_one(distance):
+    assert end_of_move("TIE fighter", enemy("X-wing", distance)).hex != START.hex
