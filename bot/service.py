@@ -32,13 +32,15 @@ log = logging.getLogger(__name__)
 PATIENCE = 20.0
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
+#: At Python 3.11's 700, the collector goes through a command's objects several times while it runs.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _M_ARENA_MAX = -8
 
 
 async def serve(config: Config) -> None:
     token = signin.token_of(config)
     stop = _stop_on_signal()
-    # A transaction changes threads several times, and waits this long at each for one that is drawing.
+    # A transaction changes threads several times, and waits this long at each for one that is busy.
     sys.setswitchinterval(0.001)
     _share_one_heap()
     async with AsyncExitStack() as stack:
@@ -65,6 +67,7 @@ async def serve(config: Config) -> None:
             await timekeeper.excuse_downtime()
         # What is loaded by now stays for good. A full collection that went through it would hold the loop.
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
         session = asyncio.create_task(_session(bot, token))
         stopping = asyncio.create_task(stop.wait())
@@ -135,6 +138,6 @@ def _stop_on_signal() -> asyncio.Event:
 
 
 def _share_one_heap() -> None:
-    """glibc gives each thread a heap, and each would keep the room of the largest picture drawn in it."""
+    """glibc gives each thread a heap, and each would keep the room of the largest file read in it."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -20,24 +20,29 @@ GRID_OPACITY, NUMBER_OPACITY = 0.22, 0.56
 
 def grid(camera: Camera, backdrop: bytes | None) -> Image.Image:
     """A new image of the sky with the camera's grid on it."""
-    zoom = camera.zoom
-    if zoom.half < FINEST_GRID:
-        return sky(backdrop).crop((0, 0, camera.width, camera.height))
-    left, top = -camera.x % int(2 * zoom.across), -camera.y % int(2 * zoom.half)
-    return _ruled_sky(zoom, backdrop).crop((left, top, left + camera.width, top + camera.height))
-
-
-@kept(megabytes=33)
-def _ruled_sky(zoom: Zoom, backdrop: bytes | None) -> Image.Image:
-    """The grid repeats, so every view at one zoom is a cut from this."""
-    lines = [(line * (SKY[0] // len(line) + 1))[: SKY[0]] for line in _tile(zoom)]
-    image = sky(backdrop).copy()
-    image.paste(GRID_COLOUR, mask=Image.frombytes("L", SKY, b"".join(lines) * (SKY[1] // len(lines) + 1)))
+    zoom, image = camera.zoom, sky(backdrop).crop((0, 0, camera.width, camera.height))
+    if zoom.half >= FINEST_GRID:
+        row = _row_of_hexes(zoom)
+        left, top = -camera.x % int(2 * zoom.across), -camera.y % row.height
+        for y in range(-top, camera.height, row.height):
+            image.paste(row, (-left, y), row)
     return image
 
 
-def _tile(zoom: Zoom) -> list[bytes]:
-    """The pixel rows of the grid's repeat: two columns by one row, from the centre of hex 0000."""
+@kept(megabytes=4)
+def _row_of_hexes(zoom: Zoom) -> Image.Image:
+    """Premultiplied, and wide enough to slide by one repeat."""
+    tile = _tile(zoom)
+    cover = Image.new("L", (SKY[0] + tile.width, tile.height))
+    for x in range(0, cover.width, tile.width):
+        cover.paste(tile, (x, 0))
+    row = Image.new("RGBA", cover.size, GRID_COLOUR)
+    row.putalpha(cover)
+    return row.convert("RGBa")
+
+
+def _tile(zoom: Zoom) -> Image.Image:
+    """The grid's repeat: two columns by one row, from the centre of hex 0000."""
     scale, across, tall = 4, int(2 * zoom.across), int(2 * zoom.half)
     image = Image.new("L", (across * scale, tall * scale))
     pen = ImageDraw.Draw(image)
@@ -46,7 +51,7 @@ def _tile(zoom: Zoom) -> list[bytes]:
         x, y = column * zoom.across, depth * zoom.half
         points = [((x + dx) * scale, (y + dy) * scale) for dx, dy in corners(zoom)]
         pen.line(points, cover, 8 if zoom.half > 15 else 5)
-    return _pixel_rows(image.reduce(scale))
+    return image.reduce(scale)
 
 
 def corners(zoom: Zoom) -> list[Point]:
@@ -77,14 +82,11 @@ def numbered(camera: Camera) -> tuple[range, range]:
 
 @lru_cache(maxsize=32)
 def _digit(digit: str, size: int) -> list[bytes]:
+    """Its rows of pixels."""
     mask = lettered(digit, size, False)
     cell = mask.crop((1, mask.height // 2 - 8, mask.width - 1, mask.height // 2 + 8))
-    return _pixel_rows(cell.point([round(cover * NUMBER_OPACITY) for cover in range(256)]))
-
-
-def _pixel_rows(image: Image.Image) -> list[bytes]:
-    pixels = image.tobytes()
-    return [pixels[start : start + image.width] for start in range(0, len(pixels), image.width)]
+    pixels = cell.point([round(cover * NUMBER_OPACITY) for cover in range(256)]).tobytes()
+    return [pixels[start : start + cell.width] for start in range(0, len(pixels), cell.width)]
 
 
 @lru_cache(maxsize=4096)

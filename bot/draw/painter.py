@@ -19,6 +19,11 @@ class NotDrawn(Exception):
     """The drawing raised an error, or its process ended."""
 
 
+def _environment() -> dict[str, str]:
+    # Else glibc gives the replays' thread a heap of its own, which keeps its room afterwards.
+    return os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "MALLOC_ARENA_MAX": "1"}
+
+
 class _Worker:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
@@ -60,7 +65,7 @@ class Painter:
     async def draw(self, drawing: Drawing, is_slow: bool) -> Picture:
         async with self._starting:
             if self._worker is None or self._worker.reading.done():
-                pipe, env = asyncio.subprocess.PIPE, os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+                pipe, env = asyncio.subprocess.PIPE, _environment()
                 self._worker = _Worker(
                     await asyncio.create_subprocess_exec(
                         *_WORKER, stdin=pipe, stdout=pipe, env=env, limit=_BUFFER

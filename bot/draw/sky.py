@@ -8,8 +8,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 from bot.draw.caches import kept
 from bot.draw.colours import WHITE, Colour, faded
 
-#: The largest map, with room to slide by one repeat of the grid.
-SKY = (1024, 892)
+#: The largest map.
+SKY = (800, 760)
 #: A backdrop is dimmed until all but its brightest twentieth is under this level.
 _BRIGHTEST = 76
 
@@ -32,10 +32,10 @@ def _stars() -> Image.Image:
     for gas in gases:
         image = ImageChops.add(image, ImageOps.colorize(clouds(dice, SKY, 5), "black", gas, blackpoint=95))
     pen = ImageDraw.Draw(image, "RGBA")
-    for star in range(240):
+    for star in range(160):
         x, y = dice.randrange(SKY[0]), dice.randrange(SKY[1])
         tint = dice.choice((WHITE, (170, 200, 255), (255, 220, 180)))
-        if star < 20:
+        if star < 14:
             for radius, opacity in ((5, 0.05), (3, 0.12), (1, 0.8)):
                 pen.circle((x, y), radius, faded(tint, opacity))
         else:

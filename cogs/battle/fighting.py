@@ -1,5 +1,6 @@
 """A battle under way: its turns and their pace, its forecast, and withdrawing from it."""
 
+import asyncio
 from enum import auto
 
 from bot.core.battle import (
@@ -13,13 +14,14 @@ from bot.core.navigation import absence, forecasting
 from bot.state.offers import ShipAtRevision
 from bot.state.pace import TakeBackOffer
 from cogs.battle.group import BATTLE
+from cogs.ui import forecast as forecast_chart
 from cogs.ui import options as o
 from cogs.ui.base import BaseCog, pressed, slash
 from cogs.ui.controls import Control, Controls, offer_buttons
-from cogs.ui.forecast import forecast_reply
 from cogs.ui.pace_options import AbsentName, ShipToHandOver
 from cogs.ui.posts import closing, post
 from cogs.ui.reply import Button, Reply
+from cogs.ui.words import forecast as forecast_words
 from cogs.ui.words.pace import pace_text
 
 
@@ -71,7 +73,10 @@ class Fighting(BaseCog):
 
     @slash("Play the fight out hundreds of times on autopilot, to see who wins", BATTLE, private=True)
     async def forecast(self, caller: Caller) -> Reply:
-        return forecast_reply(await forecasting.run(self.core, caller))
+        found = await forecasting.run(self.core, caller)
+        # Not by the painter, which would have to load the whole bot to read a forecast.
+        picture = await asyncio.to_thread(forecast_chart.chart, found)
+        return Reply(forecast_words.text(found), private=True, picture=picture)
 
     @slash("Ping whoever is awaited", BATTLE)
     async def nudge(self, caller: Caller) -> Reply:

@@ -1,7 +1,6 @@
-"""A forecast's reply, and its chart: each team's wins, then each ship's chance of being lost."""
+"""A forecast's chart: each team's wins, then each ship's chance of being lost."""
 
 import math
-from functools import partial
 
 from bot.core.navigation.forecasting import Forecast, ShipOdds
 from bot.draw.canvas import WIDTH, Canvas, Label
@@ -10,17 +9,12 @@ from bot.draw.colours import DARK, GREY, PANEL, WHITE, Colour, livery
 from bot.draw.lettering import writable
 from bot.draw.picture import Picture
 from bot.draw.sprites import Fill, box
-from cogs.ui.reply import Reply
 from cogs.ui.words import forecast as words
 
 _RIGHT = WIDTH - MARGIN
 _SECTION, _TEAM_ROW, _SHIP_ROW, _GUTTER = 52, 80, 54, 32
 #: With more ships than this, they stand in three columns, under their tags.
 _NAMED = 24
-
-
-def forecast_reply(forecast: Forecast) -> Reply:
-    return Reply(words.text(forecast), private=True, picture=partial(chart, forecast))
 
 
 def _bar(canvas: Canvas, left: int, right: int, top: int, height: int, share: float, colour: Colour) -> None:

@@ -19,10 +19,13 @@ def move(chance, gm):
 
 
 def megabytes(process, figure="VmRSS"):
-    """Of the bot and its painter together. What they share, such as Python itself, is counted twice."""
+    """Of the bot and its painter together. The libraries that both have mapped are counted once."""
+
+    def read(pid, name):
+        return int(Path(f"/proc/{pid}/status").read_text().partition(f"{name}:")[2].split()[0]) / 1024
+
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in (process.pid, *children))
-    return sum(int(status.partition(f"{figure}:")[2].split()[0]) for status in statuses) / 1024
+    return read(process.pid, figure) + sum(read(pid, figure) - read(pid, "RssFile") for pid in children)
 
 
 async def long_run(discord, process, chance, commands):
