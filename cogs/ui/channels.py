@@ -1,17 +1,14 @@
 """Posting in a channel with no interaction to answer, and finding out beforehand whether that can be done."""
 
 import asyncio
-import io
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import discord
 
 from bot.rules.pace import Stop
-from cogs.ui import errors, overflow
-from cogs.ui.exchange import NO_FILES, message_fields
 from cogs.ui.jobs import JobQueue
-from cogs.ui.message import chunks, view_of
+from cogs.ui.outgoing import Message, deliver, messages_of
 from cogs.ui.reply import Reply
 from cogs.ui.uplink import Uplink
 
@@ -25,8 +22,6 @@ _STOPS = {
     50083: Stop.ARCHIVED,
     160005: Stop.ARCHIVED,
 }
-#: A name, the bytes, and a picture's alt text.
-_File = tuple[str, bytes, str | None]
 
 
 def stop_for(error: Exception) -> Stop | None:
@@ -65,32 +60,11 @@ class Channels:
         return lack if may.view_channel else Stop.NO_ACCESS
 
     async def send(self, id: int, reply: Reply) -> None:
-        """In as many messages as a reply may have. The last has the files and the buttons."""
-        text = reply.text
-        files: list[_File] = []
-        if reply.picture:
-            try:
-                picture = await self._jobs.draw(id, reply.picture)
-                files.append((picture.name, picture.data, picture.alt))
-            except Exception as error:
-                text += f"\n⚠️ The picture could not be drawn. Reference: `{errors.logged(error)}`."
-        if overflow.too_long([text]):
-            files.append((overflow.FILE, overflow.as_file(text), None))
-            text = overflow.abridge(text)
-        *first, last = chunks(text)
-        for part in first:
-            await self._send(id, replace(reply, text=part, rows=()), [])
-        try:
-            await self._send(id, replace(reply, text=last), files)
-        except discord.HTTPException as error:
-            if not files or error.status not in (403, 413):
-                raise
-            await self._send(id, replace(reply, text=chunks(f"{last}\n{NO_FILES}")[0]), [])
+        """Nothing follows it, since a message in a channel cannot be private."""
+        for message in await messages_of(replace(reply, then=None), id, self._jobs, self._uplink):
+            await deliver(message, partial(self._send, id))
 
-    async def _send(self, id: int, reply: Reply, files: list[_File]) -> None:
-        uploads = [discord.File(io.BytesIO(data), name, description=alt) for name, data, alt in files]
-        extras: dict[str, Any] = {"view": view_of(reply.rows), "files": uploads or None}
-        size = sum(len(data) for _, data, _ in files)
-        async with self._uplink.carrying(id, size, None), asyncio.timeout(_SENDING):
+    async def _send(self, id: int, message: Message) -> None:
+        async with self._uplink.carrying(id, message.size, None), asyncio.timeout(_SENDING):
             # discord.py gives each message a nonce, so Discord drops one that a retry repeats.
-            await self._client.get_partial_messageable(id).send(**message_fields(reply), **extras)
+            await self._client.get_partial_messageable(id).send(**message.as_new())

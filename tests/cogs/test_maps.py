@@ -221,7 +221,7 @@ async def test_the_log_pages_through_an_action_of_many_turns(sim):
     back = await read(await run(sim, ("GM", "/battle log")), "◀ Earlier")
     forth = await read(back[-1], "Later ▶")
     assert lines(back[::-1]) == lines(forth)
-    assert sum(" flies " in line for line in lines(forth)) == 30
+    assert sum("Now in" in line for line in lines(forth)) == 30
     assert lines(forth)[-1].startswith("`6`")
     whole = (await sim.press("GM", forth[-1], "Export")).last.files[0].data.decode()
     assert sum(line.count(" fires ") for line in lines(forth)) == whole.count(" fires ") > 10

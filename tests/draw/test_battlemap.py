@@ -170,7 +170,7 @@ def test_a_wreck_is_faint_and_has_no_label_trail_arrow_or_claim_on_the_frame():
 def test_a_hex_a_terrain_or_everything_can_be_framed():
     belt = Terrain(TerrainKind.ASTEROIDS, Hex.at(70, 50), 3, "The Maw")
     view = scene(ship("A", 50, 50), terrain=(belt,))
-    assert map_words(view) == ["The Maw · 17"]
+    assert map_words(view) == ["The Maw · 17 away"]
     assert "2030" in map_words(replace(view, spots=(Hex.at(20, 30),)))
     assert all(map(camera_of(replace(view, areas=(belt,))).shows, belt.centre.within(3)))
     panels = frame(replace(view, everything=True, focus=("A",)), 580)
