@@ -77,8 +77,8 @@ class Flying(BaseCog):
         return replace(post(await self.core.write(caller, maneuvers.name_side, action, side)), replaces=True)
 
     @pressed(Control.FORCE_POINT)
-    async def force_point(self, caller: Caller, action: int) -> Reply:
-        return post(await self.core.write(caller, force.spend, action))
+    async def force_point(self, caller: Caller, action: int, place: int | None) -> Reply:
+        return post(await self.core.write(caller, force.spend, action, place))
 
     @pressed(Control.FLY)
     async def fly(self, caller: Caller, ship: ShipAtRevision, intent: Intent) -> Reply:

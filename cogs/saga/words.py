@@ -156,10 +156,11 @@ def _(offer: e.FlyOffer) -> list[Button]:
 def _(offer: e.ForcePointOffer) -> list[Button]:
     return [
         Button(
-            f"Force Point: {offer.whose}" if offer.whose else "Force Point",
-            Control.FORCE_POINT.id(offer.action),
+            f"Force Point: {roll.words}" if roll.words else "Force Point",
+            Control.FORCE_POINT.id(offer.action, roll.place),
             ButtonStyle.success,
         )
+        for roll in offer.rolls
     ]
 
 

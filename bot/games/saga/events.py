@@ -102,6 +102,8 @@ class ForcePointSpent(WithFigures, GameEvent):
     tag = "saga.force_point"
     ship: Ref | None
     bonus: int
+    #: The number of the action that it worked out again.
+    action: int = 0
     #: The dice, whose number tells of the character's level.
     figures: tuple[int, ...] | None
 
@@ -156,10 +158,17 @@ class FlyOffer(Offer):
 
 
 @dataclass(frozen=True, slots=True)
+class MendableRoll:
+    #: Among its action's events.
+    place: int
+    #: Which roll it is, where that is not plain.
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
 class ForcePointOffer(Offer):
     action: int
-    #: The character's name, where they are not of the ship that acted.
-    whose: str = ""
+    rolls: tuple[MendableRoll, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """Force Points, spent after a failure: the dice stand, and the action is worked out again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from bot.fight import crews, duties, gunnery, movement, order, stations
@@ -13,18 +13,21 @@ from bot.games.saga.events import (
     AsteroidsCrossed,
     Checked,
     Evaded,
+    ForcePointOffer,
     ForcePointSpent,
     Maneuvered,
+    MendableRoll,
     SideChosen,
     SpeedTried,
     Worked,
 )
 from bot.games.sheets import weapons_of
-from bot.rules.checks import BAD_FAILURE, Check, Term, Working
+from bot.rules.checks import BAD_FAILURE, Check, Term, Working, net
 from bot.rules.errors import Refusal
+from bot.rules.text import figure
 from bot.state.events import Amount, AnyEvent, Attacked, Damaged, Drifted, Ref, RoundBegan, TurnEnded
 from bot.state.fight import Fight
-from bot.state.records import Pilot, Ship
+from bot.state.records import Pilot
 from bot.state.rolls import NewRoll
 from bot.state.world import World
 
@@ -32,11 +35,14 @@ Rolled = Maneuvered | Checked | SpeedTried | Worked | Evaded | AsteroidsCrossed 
 #: The events that an action which can be worked out again begins with.
 _OPENERS = (Maneuvered, SideChosen, Checked, SpeedTried, Worked, Attacked)
 _MOST = 6
+#: Rolls of one post that get a button: a row of them.
+_OFFERED = 5
 
 
 class Failure(NamedTuple):
+    #: Among its action's events.
+    place: int
     event: Rolled
-    ship: Ship | None
     character: Pilot
 
 
@@ -45,14 +51,22 @@ def dice_for(level: int) -> int:
     return 3 if level >= 15 else 2 if level >= 8 else 1
 
 
-def _spent_key(character: Pilot) -> str:
+def _spent_key(character: Pilot | Ref) -> str:
     return f"force:{character.id}"
+
+
+def _is_out_of_reach(shot: Attacked) -> bool:
+    """Whether no die could turn a miss into a hit, against a defense that everyone may know."""
+    aim = shot.figures
+    if aim is None or aim.defense is None or shot.target.hidden:
+        return False
+    return not (aim.target_pilot and aim.target_pilot.hidden) and shot.check.total + _MOST < net(aim.defense)
 
 
 def _could_be_mended(event: Rolled) -> bool:
     """By what everyone may know, so that the offer tells nothing of a hidden defense."""
     if isinstance(event, Attacked):
-        return event.hit is False and event.check.die != 1
+        return event.hit is False and event.check.die != 1 and not _is_out_of_reach(event)
     if event.check is None or event.check.passed:
         return False
     # Failing by less may still spare the ship a condition step.
@@ -61,37 +75,79 @@ def _could_be_mended(event: Rolled) -> bool:
 
 
 def _follows(first: AnyEvent, event: AnyEvent) -> bool:
-    """Whether working the first event out again would bring the other about, with no new d20."""
+    """Whether the second is worked out again along with the first, with no new d20."""
     if isinstance(event, TurnEnded | Drifted):
         return event.actor == first.actor
+    if isinstance(event, Attacked):
+        return isinstance(first, Attacked) and event.ship == first.ship
     if isinstance(event, AsteroidsCrossed):
         return first.is_move
     return not (isinstance(event, _OPENERS) or event.is_move)
 
 
-def failure_in(world: World, events: Sequence[AnyEvent]) -> Failure | None:
-    """The first failure of a character who still has a Force Point to spend this round."""
-    if (
-        not events
-        or not isinstance(events[0], _OPENERS)
-        or not all(_follows(events[0], e) for e in events[1:])
-    ):
+def point_spent_in(events: Sequence[AnyEvent]) -> ForcePointSpent | None:
+    """For an action that is itself another, worked out again."""
+    return events[0] if events and isinstance(events[0], ForcePointSpent) else None
+
+
+def deeds_of(events: Sequence[AnyEvent]) -> Sequence[AnyEvent]:
+    """All but the spending of a point."""
+    return events[1:] if point_spent_in(events) else events
+
+
+def _has_a_point(world: World, events: Sequence[AnyEvent], roller: Ref | None, character: Pilot) -> bool:
+    if (spent := point_spent_in(events)) and spent.pilot and spent.pilot.id == character.id:
+        return False
+    if roller is None:
+        return True
+    if (ship := world.ships.get(roller.id)) is None or ship.token is None:
+        return ship is not None
+    round = world.battles[ship.token.battle].round - any(isinstance(e, RoundBegan) for e in events)
+    fleet = world.ships_in(ship.token.battle)
+    return not round or all(order.last_spent(each, _spent_key(character)) != round for each in fleet)
+
+
+def failures_in(world: World, events: Sequence[AnyEvent]) -> list[Failure]:
+    """Those of characters who still have a Force Point to spend this round."""
+    deeds = deeds_of(events)
+    if not deeds or not isinstance(deeds[0], _OPENERS) or not all(_follows(deeds[0], e) for e in deeds[1:]):
+        return []
+    return [
+        Failure(place, event, character)
+        for place, event in enumerate(events)
+        if isinstance(event, Rolled)
+        and event.pilot
+        and _could_be_mended(event)
+        and (character := world.pilots.get(event.pilot.id))
+        and _has_a_point(world, events, event.ship, character)
+    ]
+
+
+def is_a_defence(failure: Failure) -> bool:
+    return isinstance(failure.event, Evaded)
+
+
+def _words(failure: Failure, among_others: bool) -> str:
+    """What tells its button from the others, and from a roll of the ship that acted."""
+    event, name = failure.event, failure.character.name
+    if not among_others:
+        return name if is_a_defence(failure) else ""
+    if isinstance(event, Attacked):
+        return f"{name}'s shot ({figure(event.check.total)})"
+    if isinstance(event, AsteroidsCrossed):
+        return f"asteroids (DC {event.check.dc})"
+    return f"{name}'s Vehicular Combat" if is_a_defence(failure) else "the maneuver"
+
+
+def offer(fight: Fight, action: int) -> tuple[ForcePointOffer, Pilot] | None:
+    """With a character who stands for all that it names: several in plain sight, or one who is hidden."""
+    failures = failures_in(fight.world, fight.events)
+    if not failures:
         return None
-    for event in events:
-        if isinstance(event, Rolled) and _could_be_mended(event):
-            character = world.pilots.get(event.pilot.id) if event.pilot else None
-            ship = world.ships.get(event.ship.id) if event.ship else None
-            if character is None or (event.ship and ship is None):
-                return None
-            if ship and ship.token:
-                round = world.battles[ship.token.battle].round - any(
-                    isinstance(e, RoundBegan) for e in events
-                )
-                fleet = world.ships_in(ship.token.battle)
-                if round and any(order.last_spent(each, _spent_key(character)) == round for each in fleet):
-                    return None
-            return Failure(event, ship, character)
-    return None
+    in_plain_sight = [each for each in failures if not each.character.hidden]
+    offered = (in_plain_sight or failures[:1])[:_OFFERED]
+    rolls = tuple(MendableRoll(each.place, _words(each, len(offered) > 1)) for each in offered)
+    return ForcePointOffer(action, rolls), offered[0].character
 
 
 def _working(event: Rolled) -> Working:
@@ -99,36 +155,80 @@ def _working(event: Rolled) -> Working:
     return event.figures if isinstance(event.figures, Working) else event.figures.working
 
 
-def spend(fight: Fight, events: Sequence[AnyEvent], failure: Failure) -> None:
-    """Work an action out again, once its changes have been taken back."""
-    failed, character = failure.event, failure.character
-    faces = [fight.dice.randint(1, _MOST) for _ in range(dice_for(character.level))]
-    fight.rolls.append(NewRoll("Force Point", "best d6", max(faces), ()))
-    for event in events:
-        if isinstance(event, Rolled) and event.check:
-            fight.standing_checks.append(_with_bonus(event, max(faces) if event is failed else 0))
-        if event is failed:
-            break
-    for event, following in zip_longest(events, events[1:]):
-        dealt = following.amount if isinstance(following, Damaged) else None
-        if isinstance(event, AsteroidsCrossed):
-            fight.standing_hazards.append(
-                (event.field, None if event.check.took_10 else event.check.die, dealt)
-            )
-        elif isinstance(event, Evaded) and dealt and isinstance(shot := events[0], Attacked) and shot.figures:
-            fight.standing_damage = [Amount(dealt.total, shot.figures.damage)]
-    _again(fight, events[0])
-    fight.standing_damage, fight.standing_hazards = [], []
-    for ended in (fight.world.ships[event.ship.id] for event in events if isinstance(event, TurnEnded)):
+def spend(
+    fight: Fight,
+    action: int,
+    events: Sequence[AnyEvent],
+    failure: Failure,
+    earlier: Iterable[ForcePointSpent],
+) -> None:
+    """Work an action out again, once its changes have been taken back.
+
+    ``earlier`` are the points that others have already spent on it, whose bonuses are in its checks.
+    """
+    failed, deeds = failure.event, deeds_of(events)
+    faces = [fight.dice.randint(1, _MOST) for _ in range(dice_for(failure.character.level))]
+    bonus = max(faces)
+    fight.rolls.append(NewRoll("Force Point", "best d6", bonus, ()))
+    if isinstance(deeds[0], Attacked):
+        _fire_again(fight, deeds, failed, bonus)
+    else:
+        _check_again(fight, deeds, failed, bonus)
+    for ended in (fight.world.ships[event.ship.id] for event in deeds if isinstance(event, TurnEnded)):
         # A crewed ship's turn ended by itself, and will again if its crew are still done.
         if not stations.is_crewed(ended):
             movement.end_turn(fight, ended)
-    spent = ForcePointSpent(ship=failed.ship, pilot=Ref.of(character), bonus=max(faces), figures=tuple(faces))
+    spent = ForcePointSpent(
+        ship=failed.ship, pilot=Ref.of(failure.character), bonus=bonus, action=action, figures=tuple(faces)
+    )
     fight.events.insert(0, spent)
-    if failure.ship and (ship := fight.world.ships[failure.ship.id]).token:
-        fight.save_undoable(
-            order.spend(ship, _spent_key(character), fight.world.battles[ship.placed.battle].round)
-        )
+    for point in (*earlier, spent):
+        if point.ship and point.pilot and (ship := fight.world.ships[point.ship.id]).token:
+            round = fight.world.battles[ship.placed.battle].round
+            fight.save_undoable(order.spend(ship, _spent_key(point.pilot), round))
+
+
+def _check_again(fight: Fight, events: Sequence[AnyEvent], failed: Rolled, bonus: int) -> None:
+    for event in events:
+        if isinstance(event, Rolled) and event.check:
+            fight.standing_checks.append(_with_bonus(event, bonus if event is failed else 0))
+        if event is failed:
+            break
+    for event, following in zip_longest(events, events[1:]):
+        if isinstance(event, AsteroidsCrossed):
+            dealt = following.amount if isinstance(following, Damaged) else None
+            die = None if event.check.took_10 else event.check.die
+            fight.standing_hazards.append((event.field, die, dealt))
+    _again(fight, events[0])
+    fight.standing_hazards = []
+
+
+def _damage_of(shot: Attacked, following: Iterable[AnyEvent]) -> list[Amount]:
+    own = takewhile(lambda event: not isinstance(event, Attacked), following)
+    dice = shot.figures.damage if shot.figures else ""
+    return [Amount(event.amount.total, dice) for event in own if isinstance(event, Damaged)]
+
+
+def _fire_again(fight: Fight, events: Sequence[AnyEvent], failed: Rolled, bonus: int) -> None:
+    """Every d20 and all damage stand. A shot whose target is now destroyed before it is not fired."""
+    world = fight.world
+    evasions = {event.ship.id: event for event in events if isinstance(event, Evaded)}
+    for place, shot in enumerate(events):
+        if not isinstance(shot, Attacked) or (target := world.ships[shot.target.id]).damage.destroyed:
+            continue
+        check, working = _with_bonus(shot, bonus if shot is failed else 0)
+        fight.standing_checks = [(check, working)]
+        if evasion := evasions.get(target.id):
+            # Vehicular Combat meets the first hit, which may now be an earlier shot.
+            tried, terms = _with_bonus(evasion, bonus if evasion is failed else 0)
+            fight.standing_checks.append((replace(tried, dc=check.total), terms))
+        fight.standing_damage = _damage_of(shot, events[place + 1 :])
+        ship, aim = world.ships[shot.ship.id], shot.figures
+        assert aim is not None
+        weapon = next(each for each in weapons_of(ship.sheet) if each.id == aim.weapon)
+        hand = Hand(weapon.operator, world.pilots.get(shot.pilot.id) if shot.pilot else None, aim.spends)
+        gunnery.fire(fight, ship, hand, weapon, target, extra=shot.extra, override=shot.override)
+    fight.standing_checks, fight.standing_damage = [], []
 
 
 def _with_bonus(event: Rolled, bonus: int) -> tuple[Check, Working]:
@@ -158,9 +258,5 @@ def _again(fight: Fight, event: AnyEvent) -> None:
     elif isinstance(event, Worked):
         duty = next(duty for duty in DUTIES if duty.name == event.duty)
         duties.perform(fight, seat.flown, Hand(duty.post, seat.pilot, event.spends), duty)
-    elif isinstance(event, Attacked) and (aim := event.figures):
-        weapon = next(each for each in weapons_of(seat.flown.sheet) if each.id == aim.weapon)
-        hand, target = Hand(weapon.operator, seat.pilot, aim.spends), world.ships[event.target.id]
-        gunnery.fire(fight, seat.flown, hand, weapon, target, extra=event.extra, override=event.override)
     else:
         raise Refusal("That roll cannot be worked out again.")

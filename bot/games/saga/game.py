@@ -18,7 +18,6 @@ from bot.games.saga import (
     speed,
     statblock,
 )
-from bot.games.saga.events import ForcePointOffer
 from bot.games.saga.house_rules import SETTINGS, SagaRules, table_of
 from bot.games.saga.sheet import SagaMotion, SagaSheet, motion_of, saga_sheet
 from bot.rules import navigation
@@ -217,10 +216,7 @@ class Saga(Game):
         duties.perform(fight, ship, hand, duty, mod)
 
     def second_chance(self, fight: Fight, action: int) -> tuple[Offer, Pilot] | None:
-        if (failure := force.failure_in(fight.world, fight.events)) is None:
-            return None
-        is_defender = failure.event.actor != fight.events[0].actor
-        return ForcePointOffer(action, failure.character.name if is_defender else ""), failure.character
+        return force.offer(fight, action)
 
 
 GAME = Saga()

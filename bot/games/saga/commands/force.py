@@ -7,37 +7,51 @@ from bot.games.saga import force
 from bot.rules.errors import Refusal
 from bot.state.events import Attacked
 from bot.store import actions
-from bot.store.actions import State
+from bot.store.actions import Action, State
 
 _TOO_LATE = (
     "It is too late for a Force Point on that roll: the ship, its target or the turn has changed since."
 )
 
 
-async def spend(tx: Tx, number: int) -> Outcome:
+async def _workings(tx: Tx, number: int) -> list[Action]:
+    """An action and then, if Force Points made it, each earlier working of the same rolls."""
     action = await actions.numbered(tx.session, number)
-    events = action.read_events() if action and action.state in (State.FINAL, State.UNDOABLE) else ()
-    failure = force.failure_in(tx.world, events)
-    if action is None or failure is None:
+    if action is None or action.state not in (State.FINAL, State.UNDOABLE):
         raise Refusal(_TOO_LATE)
-    battle = tx.world.battles.get(action.battle or 0)
+    spent = force.point_spent_in(action.read_events())
+    return [action, *(await _workings(tx, spent.action) if spent else ())]
+
+
+async def spend(tx: Tx, number: int, place: int | None = None) -> Outcome:
+    """``place`` is the roll's among the action's events. With none, it is the first that failed."""
+    workings = await _workings(tx, number)
+    events = workings[0].read_events()
+    failure = next(
+        (each for each in force.failures_in(tx.world, events) if place in (None, each.place)), None
+    )
+    if failure is None:
+        raise Refusal(_TOO_LATE)
+    battle = tx.world.battles.get(workings[0].battle or 0)
     concerned = [
         ref
-        for event in events
+        for event in force.deeds_of(events)
         for ref in (event.actor, event.target if isinstance(event, Attacked) else None)
         if ref
     ]
     ships = [tx.world.ships.get(ref.id) for ref in concerned]
     if any(ship is None or ship.revision > number for ship in ships) or (battle and battle.revision > number):
         raise Refusal(_TOO_LATE)
-    rolled_it = action.member == tx.user and failure.event.actor == events[0].actor
+    rolled_it = workings[-1].member == tx.user and not force.is_a_defence(failure)
     if not (rolled_it or rights.acts_for(tx, failure.character.owner) or rights.runs(tx, battle)):
         raise Refusal("That Force Point is not yours to spend.")
-    undo.rewind(tx, action)
-    if failure.ship:
-        tx.save(tx.world.ships[failure.ship.id])
+    for working in workings:
+        undo.rewind(tx, working)
+    if failure.event.ship:
+        tx.save(tx.world.ships[failure.event.ship.id])
     else:
         # With no ship to mark as changed, this is what keeps the button from working twice.
         await actions.rewrite(tx.session, number, [], State.UNDONE)
-    force.spend(tx, events, failure)
+    earlier = filter(None, (force.point_spent_in(working.read_events()) for working in workings))
+    force.spend(tx, number, events, failure, earlier)
     return finish(tx, ships[0] if ships else None)
