@@ -58,11 +58,12 @@ def play(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Make the dice repeatable.")] = None,
     pictures: Annotated[Path, typer.Option(help="Where to save pictures and files.")] = Path("hexhelm-play"),
+    demo: Annotated[bool, typer.Option("--demo", help="Watch a short fight play itself.")] = False,
     fight: Annotated[
         bool, typer.Option("--fight", help="Start in a whole fight, against the autopilot.")
     ] = False,
     encounter: Annotated[
-        str | None, typer.Option(help="The same, in the built-in encounter of this name.")
+        str | None, typer.Option(help="The built-in encounter to watch or fight, by its name.")
     ] = None,
     web: Annotated[bool, typer.Option("--web", help="Play in a Discord-like page on this machine.")] = False,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="The page's port.")] = None,
@@ -74,18 +75,30 @@ def play(
         fail(
             f'That needs the "{extra}" extra. In the clone, run: {sys.executable} -m pip install ".[{extra}]"'
         )
-    if web and (fight or encounter):
-        fail("--fight and --encounter are for the terminal. In the page, type /encounter run.")
-    if web:
-        from bot.play.web import serve
+    if commands and (web or demo):
+        fail(f"{'--web' if web else '--demo'} takes no lines to run. Leave out either it or them.")
+    if demo and (web or fight):
+        fail("--demo plays by itself, in the terminal. Leave it out to play with --fight or --web.")
 
-        with contextlib.suppress(KeyboardInterrupt):
-            asyncio.run(serve(seed, port, browser))
-    else:
-        from bot.play import terminal
+    from bot.play.fights import STARSHIPS
 
-        encounter = encounter or ("Picket Line" if fight else None)
-        raise typer.Exit(0 if terminal.play(commands or [], seed, pictures, encounter) else 1)
+    encounter = encounter or (STARSHIPS if fight else None)
+    try:
+        if web:
+            from bot.play.web import serve
+
+            with contextlib.suppress(KeyboardInterrupt):
+                asyncio.run(serve(seed, port, browser, encounter))
+        elif demo:
+            from bot.play.demo import watch
+
+            raise typer.Exit(0 if asyncio.run(watch(encounter or STARSHIPS, seed, pictures)) else 1)
+        else:
+            from bot.play import terminal
+
+            raise typer.Exit(0 if terminal.play(commands or [], seed, pictures, encounter) else 1)
+    except OSError as error:
+        fail(f"Cannot go on: {error}")
 
 
 @app.command()

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from playwright.async_api import async_playwright
 
+from bot.play.demo import play_turn
 from bot.play.driver import GM, Post, Simulator
+from bot.play.fights import AUTOPILOT
 from bot.play.stock import FIRST_PLAYER, stocked_simulator
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
@@ -32,18 +34,6 @@ async def photograph(sim: Simulator, post: Post, name: str) -> None:
         await browser.close()
 
 
-async def play_turn(sim: Simulator, notice: Post) -> Post:
-    """With whatever the bot has picked. Returns the next turn's notice."""
-    if "Autopilot" in notice.buttons:
-        return (await sim.press(GM, notice, "Autopilot all")).last
-    helm = (await sim.press(GM, notice, "Helm")).last
-    if "Fly" in helm.buttons and (moved := (await sim.press(GM, helm, "Fly")).last).find("Left:"):
-        await sim.press(GM, moved, "Left:")
-    guns = (await sim.press(GM, notice, "Fire")).last
-    ending = next((label for label in reversed(guns.buttons) if "and end turn" in label), None)
-    return (await (sim.press(GM, guns, ending) if ending else sim.say(GM, "/battle next"))).posts[-1]
-
-
 async def main() -> None:
     async with stocked_simulator(SEED) as sim:
         for who, line in (
@@ -60,8 +50,13 @@ async def main() -> None:
         helm = (await sim.press(FIRST_PLAYER, notice, "Helm")).last
         await photograph(sim, helm, "helm.png")
         await photograph(sim, (await sim.say(FIRST_PLAYER, "/maneuver 3-05L")).last, "maneuver.png")
-        while f"Round {ROUNDS + 1}" not in notice.text and "End battle" not in notice.buttons:
-            notice = await play_turn(sim, notice)
+        if (moved := sim.latest()).find("Left:"):
+            await sim.press(FIRST_PLAYER, moved, "Left:")
+        await sim.press(FIRST_PLAYER, notice, "End turn")
+        while (
+            f"Round {ROUNDS + 1}" not in (latest := sim.latest()).text and "End battle" not in latest.buttons
+        ):
+            await (sim.press(GM, latest, AUTOPILOT) if AUTOPILOT in latest.buttons else play_turn(sim, GM))
         replay = (await sim.say(GM, "/battle replay")).last.files[0]
         (PICTURES / "replay.gif").write_bytes(replay.data)
 

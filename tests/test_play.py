@@ -1,8 +1,13 @@
+import re
 import subprocess
 import sys
 
+import pytest
+
+from bot.play import demo
+from bot.play.fights import StandIn
 from bot.play.stock import stocked_simulator
-from bot.play.web import answer_chat, keep_typed_commands_private
+from bot.play.web import NEWCOMER, VIEWERS, PageSimulator, Table
 
 
 def play(folder, *arguments, script=""):
@@ -62,27 +67,120 @@ def test_what_discord_would_not_send_is_explained(tmp_path):
         assert told in result.stdout
 
 
-async def test_plain_chat_in_the_web_page_is_answered():
-    async with stocked_simulator(1, reads_chat=True) as sim:
-        for text, answer in (
-            ("/maneuver 3-05L", "tries **3-05L**"),
-            ("hello", "/help"),
-            ("/rol 1d6", "/roll"),
-        ):
-            await answer_chat(sim, "Player1", text)
-            assert answer in sim.channel("table").last_message.content
+def test_the_demo_plays_a_fight_by_itself_on_two_screens(tmp_path):
+    result = play(tmp_path, "--demo", script="this is never read")
+    assert (result.returncode, result.stderr) == (0, "")
+    lines, words = result.stdout.splitlines(), " ".join(result.stdout.split())
+    assert "house rules" in " ".join(" ".join(lines[:4]).split())
+    steps = ("[Helm]", "[Fly]", "and end turn]", "[Autopilot all NPCs]", "is over", "replay.gif", "--fight")
+    places = [words.index(step) for step in steps]
+    assert places == sorted(places)
+    assert len([line for line in lines if str(tmp_path)[:20] not in line]) <= 90
+    assert len(list(tmp_path.iterdir())) == result.stdout.count("📎 ") - 1
 
 
-async def test_a_command_typed_as_chat_is_never_visible_to_another_member():
-    async with stocked_simulator(1, reads_chat=True) as sim:
-        keep_typed_commands_private(sim)
-        heard, (author, other), channel = [], map(sim.member, ("Player1", "Player2")), sim.channel("table")
+@pytest.mark.parametrize("name", ["salvage", "toll"])
+async def test_the_demo_ends_any_encounter(tmp_path, capsys, name):
+    assert await demo.watch(name, 2, tmp_path)
+    shown = capsys.readouterr().out
+    assert ("is over" in shown, "🚫" in shown, len(list(tmp_path.glob("*.gif")))) == (True, False, 1)
 
-        async def on_message(message):
-            stored = sim.env.backend.get_message(channel.id, message.id)
-            heard.append((message.content, stored.visible_to(author.id), stored.visible_to(other.id)))
 
-        sim.bot.add_listener(on_message)
-        for text in ("/roll 1d20 secret:True", "hello"):
-            await author.send(channel, text)
-        assert heard == [("/roll 1d20 secret:True", True, False), ("hello", True, True)]
+async def test_the_demo_names_the_encounters_when_it_has_no_such_one(tmp_path, capsys):
+    assert not await demo.watch("Nowhere", 1, tmp_path)
+    assert "Picket Line" in capsys.readouterr().out
+
+
+async def test_the_stand_in_leaves_a_members_own_battle_alone():
+    async with stocked_simulator(1, bare=True) as sim:
+        gm = StandIn(sim)
+        await gm.start("Picket Line", "Ana")
+        await sim.press("GM", (await sim.say("GM", "/battle end")).last, "End battle")
+        for line in ("/battle start", "/battle add TIE fighter", "/battle begin"):
+            await sim.say("GM", line)
+            assert await gm.act() == []
+        assert "Autopilot all NPCs" in sim.latest().buttons
+
+
+class Page:
+    """The web page's channel, with no browser."""
+
+    def __init__(self, sim):
+        self.sim, self.table, self.channel = sim, Table(sim), sim.channel("table")
+
+    async def catch_up(self):
+        while not self.table.jobs.empty():
+            await self.table.do_next()
+
+    async def type(self, who, text):
+        await self.sim.member(who).send(self.channel, text)
+
+    def seen_by(self, who):
+        messages = self.sim.env.backend.messages[self.channel.id].values()
+        return [each.content for each in messages if each.visible_to(self.sim.member(who).id)]
+
+
+@pytest.fixture
+async def page():
+    async with stocked_simulator(1, reads_chat=True, kind=PageSimulator) as sim:
+        opened = Page(sim)
+        await opened.table.welcome()
+        yield opened
+
+
+async def test_plain_chat_in_the_web_page_is_answered(page):
+    for text, answer in (
+        ("/maneuver 3-05L", "tries **3-05L**"),
+        ("hello", "/help"),
+        ("/rol 1d6", "/roll"),
+        ("/ship paste", "opens a form"),
+        ("/ship crew Red Five add:Ana", "no member called Ana"),
+        ("/ship crew Red Five add:@player6 station:gunner", "(gunner)"),
+    ):
+        await page.type("Player1", text)
+        await page.catch_up()
+        assert answer in page.seen_by("Player1")[-1]
+
+
+async def test_a_secret_roll_typed_as_chat_never_shows_to_another_member(page):
+    others = [name for name in VIEWERS if name != "Player1"]
+    before = [page.seen_by(name) for name in others]
+    for text in (
+        "/roll 1d20+77 secret",
+        "/roll 1d20+77 secret:True",
+        "/ROLL dice:1d20+77 Secret=true",
+        "   /roll 1d20+77 secret:True",
+        "\n/roll 1d20+77 secret:True",
+        "\u200b/roll 1d20+77 secret:True",
+        "roll 1d20+77 secret",
+        "/rol 1d20+77 secret:True",
+        "/roll1d20+77 secret",
+        "/roll 1d20+77 secret:Ture",
+        "/roll 1d20+77 secrte:True",
+        "/roll 1d20+77 dc:high secret:True",
+        "/roll 1d20++ secret:True",
+        "/rolls 1d20+77 secret",
+    ):
+        answers = len(page.seen_by("Player1"))
+        await page.type("Player1", text)
+        assert [page.seen_by(name) for name in others] == before, text
+        await page.catch_up()
+        assert [page.seen_by(name) for name in others] == before, text
+        assert len(page.seen_by("Player1")) > answers
+
+
+async def test_one_tap_on_the_welcome_starts_a_fight_that_the_gm_plays_to_its_replay(page):
+    sim, welcome = page.sim, page.sim.latest()
+    await sim.press(NEWCOMER, welcome, "Starship fight")
+    await page.catch_up()
+    assert not re.search("joins|Which ship|🚫", "".join(page.seen_by(NEWCOMER)))
+    await sim.press("Player3", welcome, "Spelljammer fight")
+    await page.catch_up()
+    assert "/battle end" in page.seen_by("Player3")[-1]
+    while "Helm" in sim.latest().buttons:
+        await demo.play_turn(sim, NEWCOMER)
+        await page.catch_up()
+    assert sim.latest().files[0].name == "replay.gif"
+    await sim.press(NEWCOMER, welcome, "Starship fight")
+    await page.catch_up()
+    assert "Round 1" in sim.latest().text

@@ -162,6 +162,16 @@ class Simulator:
         new = [message for id, message in messages.items() if id not in before]
         return tuple(self._post(simcord.ResponseMessage(self.env, message)) for message in new)
 
+    def latest(self, where: str = "table") -> Post:
+        """The last that the bot has posted there for everyone."""
+        backend = self.env.backend
+        messages = (
+            simcord.ResponseMessage(self.env, message)
+            for message in reversed(backend.messages[self.channel(where).id].values())
+            if message.author_id == backend.bot_user.id
+        )
+        return self._post(next(message for message in messages if not message.ephemeral))
+
     def _read(self, line: str) -> tuple[str, dict[str, Any]]:
         return read_line(line, self.bot.tree, lambda name: self.member(name.lstrip("@")), self._role)
 
@@ -197,10 +207,13 @@ class Simulator:
         return member.user if self.env.backend.get_channel(channel).guild_id is None else member
 
     async def press(self, who: str, post: Post, label: str) -> Answer:
-        actor, found = self._actor(who, post.message.channel_id), post.find(label)
-        if found is None:
+        if (found := post.find(label)) is None:
             raise Mistyped(f"There is nothing called “{label}” to press.")
-        id, item = found
+        return await self.use(who, post, *found)
+
+    async def use(self, who: str, post: Post, id: str, item: str | None) -> Answer:
+        """The button with this id, or that item of the menu."""
+        actor = self._actor(who, post.message.channel_id)
         if item is None:
             return self.answer_of(await actor.click(post.message, custom_id=id))
         return self.answer_of(await actor.select(post.message, [item], custom_id=id))

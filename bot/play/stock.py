@@ -1,4 +1,4 @@
-"""The scratch sim, and the characters and ships that it starts with."""
+"""The scratch server, and the characters and ships that it starts with."""
 
 import tempfile
 from collections.abc import AsyncIterator
@@ -30,12 +30,12 @@ CAST = (
 
 @asynccontextmanager
 async def stocked_simulator(
-    seed: int | None, reads_chat: bool = False, bare: bool = False
+    seed: int | None, reads_chat: bool = False, bare: bool = False, kind: type[Simulator] = Simulator
 ) -> AsyncIterator[Simulator]:
     """A ``bare`` one is a new server, where nobody has a ship."""
     with tempfile.TemporaryDirectory(prefix="hexhelm-") as folder:
         dice = None if seed is None else Random(seed)
-        async with simulate(Path(folder) / "play.db", dice, reads_chat) as sim:
+        async with simulate(Path(folder) / "play.db", dice, reads_chat, kind) as sim:
             for who, line in () if bare else _STOCK:
                 await sim.say(who, line, "set-up")
             yield sim

@@ -2,30 +2,28 @@
 
 import asyncio
 import contextlib
-import re
 import sys
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
 
 import discord
 import simcord
 from rich.console import Console
-from rich.panel import Panel
 from rich.text import Text
 
-from bot.play.driver import GM, Answer, File, Post, Simulator
+from bot.play.driver import Answer, Post, Simulator
+from bot.play.fights import NoFight, StandIn
 from bot.play.lines import Mistyped, chosen
+from bot.play.screen import Screen
 from bot.play.stock import CAST, FIRST_PLAYER, stocked_simulator
 from bot.rules.errors import Refusal
 from bot.rules.pace import read_time
 
 _OFFER = "For a whole fight at once, quit and run: hexhelm play --fight"
 _IN_A_FIGHT = (
-    "You are Player1, and the autopilot flies the GM's ships. Try: press Helm, press Fly, press End turn"
+    "You are Player1, and the autopilot flies the GM's ships.\n"
+    "A turn is: press Helm, press Fly, press Fire and end turn (or, with no shot, press End turn)."
 )
-_AUTOPILOT = "Autopilot all NPCs"
 GUIDE = """\
   /maneuver 3-05L      any command, with options as name:value; /help lists them
   press End turn       press a button, or pick from a menu (press 3-05L)
@@ -35,21 +33,17 @@ GUIDE = """\
   as GM                switch player
   in side-room         switch channel
   quit"""
-_MARKS = re.compile(r"\\(.)|(\*\*|~~|```\n?|`)|(?:^-# )|\u200b", re.MULTILINE)
-_STYLES = {"**": "bold", "~~": "strike", "`": "cyan"}
 
 
 class Terminal:
     def __init__(self, sim: Simulator, pictures: Path, console: Console) -> None:
         self.sim = sim
-        self.pictures = pictures
+        self.screen = Screen(sim, pictures, console.is_terminal)
         self.console = console
         self.who, self.where = FIRST_PLAYER, "table"
         self.form: Answer | None = None
         self.cast = f"{CAST}\n{_OFFER}"
-        #: Whether the GM hands every NPC's turn to the autopilot, unasked.
-        self.flies_npcs = False
-        self._flown: Post | None = None
+        self._gm = StandIn(sim)
         #: By message, with who and where.
         self.posts: dict[int, tuple[str, str, Post]] = {}
 
@@ -57,7 +51,7 @@ class Terminal:
         """Returns whether the line could be sent."""
         try:
             await self._run(line.strip())
-            await self._fly_npcs()
+            self._show_posts(await self._gm.act(), "table")
         except (Mistyped, Refusal, simcord.SetupError, OSError) as error:
             self.console.print(Text(str(error), "red"))
             return False
@@ -65,28 +59,14 @@ class Terminal:
 
     async def start_fight(self, encounter: str) -> bool:
         """Run an encounter, with all its ready-made ships for the player. Returns whether there is one."""
-        ran = await self.sim.say(GM, "/encounter run", name=encounter)
-        scene = ran.last
-        self._show(Answer((scene,), ran.result))
-        if not scene.find("Join"):
-            self._show(await self.sim.say(GM, "/encounter list"))
+        try:
+            opening = await self._gm.start(encounter, self.who)
+        except NoFight as refusal:
+            self.console.print(self.screen.styled(str(refusal)))
             return False
-        await self.sim.press(self.who, scene, "Join")
-        while (choice := (await self.sim.press(self.who, scene, "Join")).last).menu_items:
-            await self.sim.press(self.who, choice, choice.menu_items[0][1]["value"])
-        self.cast, self.flies_npcs = _IN_A_FIGHT, True
-        self._show(await self.sim.press(GM, scene, "Begin"))
-        await self._fly_npcs()
+        self.cast = _IN_A_FIGHT
+        self._show_posts((*opening, *await self._gm.act()), "table")
         return True
-
-    async def _fly_npcs(self) -> None:
-        """Not once a side has won, or the winners would fly on for ever."""
-        while self.flies_npcs:
-            latest = next(post for *_, post in reversed(self.posts.values()) if not post.private)
-            if latest is self._flown or not latest.find(_AUTOPILOT) or latest.find("End battle"):
-                return
-            self._flown = latest
-            self._show(await self.sim.press(GM, latest, _AUTOPILOT))
 
     async def _run(self, line: str) -> None:
         verb, _, rest = line.partition(" ")
@@ -102,7 +82,7 @@ class Terminal:
             case "fill":
                 self._show(await self._fill(rest))
             case "wait":
-                self._show_posts(await self.sim.wait(read_time("wait", rest) or 0, self.where))
+                self._show_posts(await self.sim.wait(read_time("wait", rest) or 0, self.where), self.where)
             case "apps":
                 self._show(await self._long_press(rest))
             case "help" | "?":
@@ -139,54 +119,13 @@ class Terminal:
         for field, items in answer.choices.items():
             if items:
                 self.console.print(Text(f"  {field}: {', '.join(items.values())}", "blue"))
-        self._show_posts(answer.posts)
+        self._show_posts(answer.posts, self.where)
 
-    def _show_posts(self, posts: tuple[Post, ...]) -> None:
+    def _show_posts(self, posts: Iterable[Post], where: str) -> None:
         for post in posts:
             self.posts.pop(post.message.id, None)
-            self.posts[post.message.id] = self.who, self.where, post
-            body = self._styled(post.text)
-            for file in post.files:
-                body.append(f"\n📎 {self._save(file)}", "green")
-            for _, item in post.menu_items:
-                body.append(f"\n  {item['value']:6} {item['label']}", "blue")
-            for number, (label, lit) in enumerate(post.buttons.items()):
-                body.append(" " if number else "\n").append(
-                    f"[{label}]" if lit else f"({label})", "bold blue" if lit else "dim"
-                )
-            title = f"Hexhelm, only to {self.who}" if post.private else "Hexhelm"
-            self.console.print(Panel(body, title=Text(title), title_align="left", expand=False))
-
-    def _styled(self, markdown: str) -> Text:
-        names = {f"<@{member.id}>": f"@{name}" for name, member in self.sim.members.items()}
-        names |= {f"<#{channel.id}>": f"#{name}" for name, channel in self.sim.channels.items()}
-        names |= {f"<@&{role.id}>": f"@{name}" for name, role in self.sim.guild.roles.items()}
-        markdown = re.sub(r"<[@#]&?\d+>|<t:\d+:R> ", lambda found: names.get(found[0], ""), markdown)
-        markdown = re.sub(
-            r"<t:(\d+):R>",
-            lambda found: f"{datetime.fromtimestamp(int(found[1]), UTC):%a %H:%M} UTC",
-            markdown,
-        )
-        markdown = re.sub(r"<(/[\w ]+):\d+>", r"\1", markdown)
-        text, marks, start = Text(), set[str](), 0
-        for found in _MARKS.finditer(markdown):
-            text.append(
-                markdown[start : found.start()] + (found[1] or ""), " ".join(_STYLES[m] for m in marks)
-            )
-            marks ^= {found[2]} & _STYLES.keys()
-            # Where there are no styles, a dropped die must still look dropped.
-            if found[2] == "~~" and not self.console.is_terminal:
-                text.append("~")
-            start = found.end()
-        return text.append(markdown[start:])
-
-    def _save(self, file: File) -> Path:
-        self.pictures.mkdir(parents=True, exist_ok=True)
-        path = next(
-            p for number in count(1) if not (p := self.pictures / f"{number:03}-{file.name}").exists()
-        )
-        path.write_bytes(file.data)
-        return path
+            self.posts[post.message.id] = self.who, where, post
+            self.console.print(self.screen.framed(post, self.who))
 
 
 def _answer(typed: str) -> str:

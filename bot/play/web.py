@@ -3,84 +3,179 @@
 import asyncio
 import webbrowser
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from enum import auto
+from functools import partial
+from typing import Any, TypeVar
 
 import discord
 import simcord
 from simcord.backend.models import Message
 from simcord.backend.serializers import user_payload
 
-from bot.play.driver import GM, Simulator
+from bot.core.kernel.caller import Caller
+from bot.play.driver import GM, Answer, Post, Simulator
+from bot.play.fights import SPELLJAMMERS, STARSHIPS, NoFight, StandIn
 from bot.play.lines import Mistyped
-from bot.play.stock import CAST, FIRST_PLAYER, stocked_simulator
+from bot.play.stock import CAST, stocked_simulator
+from bot.rules.text import escape, listed
+from cogs.ui.controls import Controls
+from cogs.ui.message import LENGTH, view_of
+from cogs.ui.reply import Button, Reply
 
+T = TypeVar("T")
+NEWCOMER = "You"
+#: Enough for a GM, a fighter and a crew of five, besides whoever opens the page.
+VIEWERS = (NEWCOMER, GM, *(f"Player{number}" for number in range(1, 7)))
 _WELCOME = (
-    f"Welcome. {CAST} Switch between them with “Viewing as”.\n"
-    "Try `/maneuver 3-05L`, `/turn MC:C` or `/help`: pick the command from the list, or type it and send."
+    "**Hexhelm** referees ship battles. Tap a fight below: you fly its three ships, and the GM's part is "
+    "played for you. A turn is **Helm**, **Fly**, **Fire and end turn**.\n"
+    "Or type a command, such as `/maneuver 3-05L`, `/turn MC:C` or `/help`.\n"
+    "-# The maneuvers and turning are house rules, not the core books'.\n"
+    f"-# “Viewing as” makes you the GM or another player. {CAST}"
 )
 
 
-async def _when_free(operation: Callable[[], Awaitable[object]]) -> None:
+class WelcomeControl(Controls):
+    WELCOME_FIGHT = auto()
+
+
+async def _when_free(operation: Callable[[], Awaitable[T]]) -> T:
     """simcord does one thing at a time, and the page may be in the middle of one."""
     while True:
         try:
-            await operation()
+            return await operation()
         except simcord.SetupError as error:
             if "overlap" not in str(error):
                 raise
             await asyncio.sleep(0.02)
-        else:
+
+
+class PageSimulator(Simulator):
+    """It takes turns with the page, and has only the members that the page can be viewed as."""
+
+    def member(self, name: str) -> simcord.MemberActor:
+        if name.lower() not in map(str.lower, VIEWERS):
+            raise Mistyped(f"There is no member called {name}. The page has {listed(VIEWERS, most=8)}.")
+        return super().member(next(known for known in VIEWERS if known.lower() == name.lower()))
+
+    async def say(self, who: str, line: str, where: str = "table", /, **more: Any) -> Answer:
+        return await _when_free(partial(super().say, who, line, where, **more))
+
+    async def use(self, who: str, post: Post, id: str, item: str | None) -> Answer:
+        return await _when_free(partial(super().use, who, post, id, item))
+
+
+class Table:
+    """The page's channel: its welcome, the commands that come as chat, and the GM's part in a fight."""
+
+    def __init__(self, sim: Simulator) -> None:
+        self._sim = sim
+        self._backend = sim.env.backend
+        self._channel = sim.channel("table").id
+        self._gm = StandIn(sim)
+        self._names = {sim.member(name).id: name for name in VIEWERS}
+        #: What members have done, and is still to be answered.
+        self.jobs: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
+        self._keep_chat_private()
+        sim.bot.add_listener(self._on_message, "on_message")
+        sim.bot.add_listener(self._on_interaction, "on_interaction")
+        sim.bot.router.handlers[WelcomeControl.WELCOME_FIGHT] = self._on_fight, [str]
+
+    async def welcome(self) -> None:
+        fights = {"Starship fight": STARSHIPS, "Spelljammer fight": SPELLJAMMERS}
+        view = view_of(
+            [
+                [
+                    Button(label, WelcomeControl.WELCOME_FIGHT.id(name), discord.ButtonStyle.primary)
+                    for label, name in fights.items()
+                ]
+            ]
+        )
+        assert view is not None
+        bot = self._backend.bot_user.id
+        self._backend.create_message(self._channel, bot, _WELCOME, components=view.to_components())
+        await self._settle()
+
+    async def do_next(self) -> None:
+        """Wait for the next thing that a member does, and answer it."""
+        await (await self.jobs.get())()
+        await self._gm.act()
+
+    async def start_fight(self, who: str, encounter: str) -> None:
+        try:
+            scene, notice = await self._gm.start(encounter, who)
+        except NoFight as refusal:
+            await self._tell(
+                who, f"{refusal}\n-# View the page as GM to use `/battle end` or `/encounter list`."
+            )
             return
+        # The joining would stand between the briefing and the first turn.
+        for id in list(self._backend.messages[self._channel]):
+            if scene.message.id < id < notice.message.id:
+                self._backend.delete_message(self._channel, id)
+        await self._gm.act()
+
+    async def _on_fight(self, caller: Caller, encounter: str) -> Reply:
+        self.jobs.put_nowait(partial(self.start_fight, self._names[caller.user], encounter))
+        return Reply(f"Asking the GM for **{encounter}**.", private=True)
+
+    async def _on_interaction(self, interaction: discord.Interaction) -> None:
+        self.jobs.put_nowait(self._settle)
+
+    async def _on_message(self, message: discord.Message) -> None:
+        if not message.author.bot:
+            self.jobs.put_nowait(partial(self._answer_chat, message))
+
+    async def _answer_chat(self, message: discord.Message) -> None:
+        """The page sends a command that was not picked from its list as plain chat. Run it all the same."""
+        who, text = self._names[message.author.id], message.content.strip()
+        try:
+            if not text.startswith("/"):
+                raise Mistyped("I answer commands, which start with a slash. Try /help.")
+            if "file:" in text.lower():
+                raise Mistyped("To attach a file, pick the command from the list as you type it.")
+            if (await self._sim.say(who, text)).fields:
+                raise Mistyped("That command opens a form, so pick it from the list as you type it.")
+        except (Mistyped, simcord.SetupError) as error:
+            await self._tell(who, escape(str(error)))
+        else:
+            # A real command leaves no chat behind.
+            self._backend.delete_message(self._channel, message.id)
+
+    async def _tell(self, who: str, text: str) -> None:
+        """In private, since it may repeat what they typed."""
+        message = self._backend.prepare_message(self._channel, self._backend.bot_user.id, text[:LENGTH])
+        self._backend.commit_message(self._only_for(self._sim.member(who).id, message))
+        await self._settle()
+
+    def _keep_chat_private(self) -> None:
+        """Chat may be a secret roll, however it is spelled, so only its author ever sees it."""
+        commit = self._backend.commit_message
+
+        def commit_privately(message: Message, *, broadcast: bool = True) -> Message:
+            if message.author_id in self._names:
+                self._only_for(message.author_id, message)
+            return commit(message, broadcast=broadcast)
+
+        self._backend.commit_message = commit_privately  # type: ignore[method-assign]
+
+    def _only_for(self, member: int, message: Message) -> Message:
+        message.flags |= discord.MessageFlags.ephemeral.flag
+        user = user_payload(self._backend.users[member])
+        message.interaction_metadata = {"id": str(message.id), "type": 2, "user": user}
+        return message
+
+    async def _settle(self) -> None:
+        await _when_free(self._sim.env.settle)
 
 
-async def answer_chat(sim: Simulator, who: str, text: str) -> None:
-    """The page sends a command that was not picked from its list as plain chat. Run it all the same."""
-    try:
-        if not text.startswith("/"):
-            raise Mistyped("I answer commands, which start with a slash. Try /help.")
-        if "file:" in text.lower():
-            raise Mistyped("To attach a file, pick the command from the list as you type it.")
-        await _when_free(lambda: sim.say(who, text))
-    except (Mistyped, simcord.SetupError) as error:
-        await _announce(sim, str(error))
-
-
-def keep_typed_commands_private(sim: Simulator) -> None:
-    """A command sent as chat may be a secret roll, so from its first moment only its author sees it."""
-    backend = sim.env.backend
-    commit = backend.commit_message
-
-    def commit_privately(message: Message, *, broadcast: bool = True) -> Message:
-        if message.author_id != backend.bot_user.id and message.content.lstrip().startswith("/"):
-            message.flags |= discord.MessageFlags.ephemeral.flag
-            message.interaction_metadata = {
-                "id": str(message.id),
-                "type": 2,
-                "user": user_payload(backend.users[message.author_id]),
-            }
-        return commit(message, broadcast=broadcast)
-
-    backend.commit_message = commit_privately  # type: ignore[method-assign]
-
-
-async def _announce(sim: Simulator, text: str) -> None:
-    backend = sim.env.backend
-    backend.create_message(sim.channel("table").id, backend.bot_user.id, text[:2000])
-    await _when_free(sim.env.settle)
-
-
-async def serve(seed: int | None, port: int | None, open_browser: bool) -> None:
-    async with stocked_simulator(seed, reads_chat=True) as sim:
-        chat: asyncio.Queue[discord.Message] = asyncio.Queue()
-
-        async def on_message(message: discord.Message) -> None:
-            if not message.author.bot:
-                chat.put_nowait(message)
-
-        keep_typed_commands_private(sim)
-        sim.bot.add_listener(on_message)
-        await _announce(sim, _WELCOME)
-        viewers = [sim.member(name) for name in (FIRST_PLAYER, "Player2", GM)]
+async def serve(seed: int | None, port: int | None, open_browser: bool, encounter: str | None = None) -> None:
+    async with stocked_simulator(seed, reads_chat=True, kind=PageSimulator) as sim:
+        table = Table(sim)
+        await table.welcome()
+        if encounter is not None:
+            await table.start_fight(NEWCOMER, encounter)
+        viewers = [sim.member(name) for name in VIEWERS]
         async with sim.env.preview(
             sim.channel("table"), viewers=viewers, layout="channel", port=port
         ) as page:
@@ -90,17 +185,12 @@ async def serve(seed: int | None, port: int | None, open_browser: bool) -> None:
 
             async def relay() -> None:
                 while True:
-                    message = await chat.get()
-                    await answer_chat(sim, message.author.name, message.content.strip())
-                    if message.content.lstrip().startswith("/"):
-                        # A real command leaves no chat behind.
-                        sim.env.backend.delete_message(message.channel.id, message.id)
-                    await _when_free(page.refresh)
+                    await table.do_next()
+                    if table.jobs.empty():
+                        await _when_free(page.refresh)
 
-            relaying = asyncio.create_task(relay())
-            try:
+            # In a group, so that a fault in the relay stops the page rather than leaving it deaf.
+            async with asyncio.TaskGroup() as group:
+                relaying = group.create_task(relay())
                 await page.wait_closed()
-            finally:
                 relaying.cancel()
-                with suppress(asyncio.CancelledError):
-                    await relaying
