@@ -11,7 +11,7 @@ from bot.core.kernel.caller import Caller
 from bot.core.kernel.runner import Core
 from bot.games import catalog
 from bot.rules.text import escape, fold
-from bot.state.offers import PassOffer
+from bot.state.offers import FireOffer, PassOffer
 from cogs.ui import options as o
 from cogs.ui.base import BaseCog, pressed, slash
 from cogs.ui.controls import Control, offer_buttons
@@ -106,5 +106,6 @@ def _panel(panel: CrewPanel) -> Reply:
         buttons.append(Button(title, id, ButtonStyle.primary, disabled=bool(why_not)))
     if not panel.options:
         lines.append("Your station has no action but its weapons, which are under **Fire**.")
+        buttons = offer_buttons(FireOffer(panel.ship.id))
     passing = offer_buttons(PassOffer(panel.ship.id, panel.round)) if panel.may_pass else []
     return Reply("\n".join(lines), private=True, rows=[buttons, passing])

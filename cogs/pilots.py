@@ -21,7 +21,13 @@ _HIDDEN = "Keep the pilot from everyone but their owner and the GMs"
 class Pilots(BaseCog):
     pilot = app_commands.Group(name="pilot", description="This server's pilots")
 
-    @slash("Add a pilot", pilot, private=True, name="The character's name", hidden=_HIDDEN)
+    @slash(
+        "Add a character: a pilot, or a gunner or other crew",
+        pilot,
+        private=True,
+        name="The character's name",
+        hidden=_HIDDEN,
+    )
     async def add(
         self,
         caller: Caller,

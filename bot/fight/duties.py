@@ -10,6 +10,11 @@ from bot.state.records import Ship
 from bot.state.world import World
 
 
+def of_member(ship: Ship, member: int) -> list[Duty]:
+    """Those that their station, or lack of one, allows."""
+    return [duty for duty in game_of(ship).duties if stations.may_work(ship, member, duty.post)]
+
+
 def hand_for(fight: Fight, ship: Ship, duty: Duty, member: int | None) -> Hand:
     """Whoever would do it, or a refusal that says why nobody can."""
     world = fight.world

@@ -69,7 +69,7 @@ def why_silent(ship: Ship, weapon: Weapon, round: int, extra: bool = False) -> s
     if weapon.reload:
         ready = min(order.last_spent(ship, gun) for gun in _guns(weapon)) + weapon.reload + 1
         return f"{weapon.name}: reloading until round {ready}."
-    return f"{weapon.name}: already fired this round. extra:True allows one more attack."
+    return f"{weapon.name}: already fired this round. /attack with extra:True allows one more."
 
 
 def why_out_of_reach(world: World, ship: Ship, weapon: Weapon, target: Ship) -> str | None:

@@ -106,7 +106,7 @@ class Table:
             scene, notice = await self._gm.start(encounter, who)
         except NoFight as refusal:
             await self._tell(
-                who, f"{refusal}\n-# View the page as GM to use `/battle end` or `/encounter list`."
+                who, f"{refusal}\n-# To end a battle, view the page as GM and type `/battle end`."
             )
             return
         # The joining would stand between the briefing and the first turn.

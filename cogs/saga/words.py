@@ -69,7 +69,8 @@ def _(event: e.SagaEvent, brief: bool) -> list[str]:
             dice = event.figures or ()
             best = f" (the best of {', '.join(map(str, dice))})" if len(dice) > 1 else ""
             spender = bold(event.pilot.name) if event.pilot else f"{who(event.ship)}'s crew"
-            return [f"🌟 {spender} spends a Force Point: **+{event.bonus}**{best}. The d20 stands."]
+            spent = f"🌟 {spender} spends a Force Point: **+{event.bonus}**{best}."
+            return [f"{spent} The dice stand, and the outcome is now:"]
         case _:
             assert_never(event)
 
@@ -100,7 +101,7 @@ def _maneuver(event: e.Maneuvered) -> list[str]:
     if check is None:
         return [
             f"{who(event.ship)} flies **{wanted.code}**: ✅ **no check needed**",
-            small(f"At speed {wanted.speed}{flown_by(event.pilot, event.figures)}."),
+            small(f"At speed {wanted.speed}, {wanted.words}{flown_by(event.pilot, event.figures)}."),
         ]
     told = [
         f"{who(event.ship)} tries **{wanted.code}** (DC {wanted.dc}): {verdict(check.margin)}",

@@ -185,5 +185,5 @@ def turn_buttons(battle: BattleView) -> list[Button]:
     if options.autopilot_one:
         buttons.append(Button("Autopilot", Control.AUTOPILOT.id(turn, awaited[0].id)))
     if options.autopilot_all:
-        buttons.append(Button("Autopilot all NPCs", Control.AUTOPILOT_ALL.id(turn)))
+        buttons.append(Button("Autopilot all NPCs", Control.AUTOPILOT_ALL.id(turn), ButtonStyle.success))
     return buttons

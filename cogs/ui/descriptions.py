@@ -14,7 +14,7 @@ DESCRIPTIONS = {
     "initiative": "Initiative bonus",
     "hidden": "Keep its figures from everyone but its owner, its crew and the GMs",
     "owner": "GM only: the member who owns it",
-    "skill": "The sheet's Pilot bonus, without any ship",
+    "skill": "The sheet's Pilot bonus, without any ship; 0 will do for one who never flies",
     "search": "Part of a name",
     "team": "Which side it is on",
     "hex": "Column and row, such as 5347",

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.core.battle.guns import Acted, Guns, Sighting
 from bot.rules.text import clip, counted, escape, signed
-from bot.state.offers import HelmOffer, PassOffer
+from bot.state.offers import CrewOffer, HelmOffer, PassOffer
 from cogs.ui.controls import Control, offer_buttons
 from cogs.ui.posts import closing, post
 from cogs.ui.reply import Button, Item, Menu, Reply, Row
@@ -15,10 +15,10 @@ from cogs.ui.words.checks import bold, pose_words
 
 def _details(shot: Sighting) -> str:
     parts = (
-        counted(shot.distance, "hex") + (f", {shot.band.name}" if shot.band.penalty else ""),
-        "" if shot.bonus is None else signed(shot.bonus),
+        counted(shot.distance, "hex") + (f", {shot.band.name} range" if shot.band.penalty else ""),
+        "" if shot.bonus is None else f"attack {signed(shot.bonus)}",
         "" if shot.chance is None else f"{shot.chance}% to hit",
-        shot.weapon.damage if shot.weapon.dice else "holds",
+        f"damage {shot.weapon.damage}" if shot.weapon.dice else "holds",
         "" if shot.ammo is None else f"{shot.ammo} left",
     )
     return " · ".join(filter(None, parts))
@@ -61,6 +61,8 @@ def guns_panel(guns: Guns, replaces: bool = False) -> Reply:
         lines.append(f"➡️ {bold(shot.weapon.name)} at {bold(shot.target)}: {_details(shot)}")
         rows = [_menu(guns), *_triggers(guns, shot)]
     rest = offer_buttons(HelmOffer(ship.id)) if guns.may_move and not guns.is_crewed else []
+    if shot is None and guns.may_pass and guns.has_duties:
+        rest += offer_buttons(CrewOffer(ship.id))
     if guns.may_pass:
         rest += offer_buttons(PassOffer(ship.id, guns.round))
     elif not guns.may_move and not guns.is_crewed:

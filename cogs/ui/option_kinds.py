@@ -1,6 +1,7 @@
 """The two kinds of text option: one with suggestions, and one with a closed set of choices."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, Protocol, cast
 
@@ -12,7 +13,7 @@ from bot.core.kernel.runner import Core, StorageFault
 from bot.core.kernel.suggestions import MOST
 from bot.rules import limits
 from bot.rules.errors import Refusal
-from bot.rules.text import clip, listed, matching, quoted
+from bot.rules.text import clip, fold, listed, matching, quoted
 from cogs.ui.responder import Responder, caller_of
 
 #: A label and the value that it sends.
@@ -49,9 +50,12 @@ class Closed(_Text):
 
 
 def choice_meant(typed: str, choices: Iterable[app_commands.Choice[Any]], option: str) -> str:
-    """As Discord's own list narrows while one types."""
-    values = [str(choice.value) for choice in choices]
-    found = matching(typed.partition(DOT)[0], values, str)
+    """As Discord's own list narrows while one types: by part of a value, or else by a word of its label."""
+    labels = {str(choice.value): choice.name for choice in choices}
+    values, wanted = list(labels), typed.partition(DOT)[0]
+    found = matching(wanted, values, str) or [
+        value for value in values if fold(wanted) in map(fold, re.findall(r"\w{4,}", labels[value]))
+    ]
     if len(found) != 1:
         raise Refusal(f"{option} takes {listed(values, 'or', MOST)}, not {quoted(typed)}.")
     return found[0]

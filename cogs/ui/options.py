@@ -20,6 +20,13 @@ from bot.rules.weapons import Station, Weapon
 from cogs.ui.option_kinds import DOT, Closed, Suggested, Suggestion
 from cogs.ui.words.guide import HELP, RULES
 
+_STATIONS = {
+    Station.PILOT: "flies, and fires the fixed guns",
+    Station.COPILOT: "aids the pilot; also for a commander",
+    Station.GUNNER: "fires a turret or battery",
+    Station.ENGINEER: "repairs; also for a shields or system operator",
+}
+
 
 def facing_of(name: str | None) -> Facing | None:
     return None if name is None else Facing[name]
@@ -118,6 +125,6 @@ FacingName = Annotated[str, Closed(Facing.__members__)]
 Order = Annotated[str, Closed(("initiative · one ship at a time", "free · any order, for play by post"))]
 TerrainName = Annotated[str, Closed((*(kind.value for kind in TerrainKind), "clear"))]
 DensityName = Annotated[str, Closed(density.value for density in Density)]
-StationName = Annotated[str, Closed(Station)]
+StationName = Annotated[str, Closed(f"{post}{DOT}{work}" for post, work in _STATIONS.items())]
 PartName = Annotated[str, Closed(("hull", "shields"))]
 Scope = Annotated[str, Closed(("me · your own data here", "server · everything in this server"))]

@@ -124,9 +124,9 @@ def _actions(helm: Helm, chosen: Move | None, left_out: int) -> Row:
         return [button for offer in helm.offers for button in offer_buttons(offer)]
     buttons = [Button("Fly", Control.HELM_FLY.id(draft, setting.move), ButtonStyle.success, chosen is None)]
     if helm.terms is not None:
-        buttons.append(
-            Button("Aid +2 ✓" if setting.aid else "Aid +2", Control.HELM_AID.id(draft), lit(setting.aid))
-        )
+        aided = setting.aid or helm.has_aid
+        label = "Aid +2 ✓" if aided else "Aid +2"
+        buttons.append(Button(label, Control.HELM_AID.id(draft), lit(aided), disabled=helm.has_aid))
         buttons.append(Button("Modifier…", Control.HELM_ASK_MOD.id(draft), lit(setting.mod is not None)))
     if setting.advice.picks:
         buttons.append(Button("All moves", Control.HELM_SPEED.id(draft, setting.speed)))

@@ -78,8 +78,9 @@ def _side_buttons(outcome: Outcome) -> list[Button]:
     return offer_buttons(outcome.ship.choice) if outcome.ship and outcome.ship.choice else []
 
 
-def _mentions(outcome: Outcome) -> str:
-    return " ".join(f"<@{user}>" for user in outcome.pings)
+def _mentions(outcome: Outcome, said: str = "") -> str:
+    """Of those to ping, but for any whom ``said`` mentions already."""
+    return " ".join(mention for user in outcome.pings if (mention := f"<@{user}>") not in said)
 
 
 def _elsewhere(outcome: Outcome) -> Reply:
@@ -101,8 +102,9 @@ def _on_the_map(outcome: Outcome, battle: BattleView) -> Reply:
     elif not rows[0] and (buttons := _next_buttons(outcome, battle)):
         lines += crew_awaited(battle, outcome.ship)
         rows.append(buttons)
-    if outcome.pings:
-        lines.append(_mentions(outcome))
+    # Only the last line is sure to outlast an abridging.
+    if mentions := _mentions(outcome, "\n".join(lines).rpartition("\n")[2]):
+        lines.append(mentions)
     shows = any(event.calls_for_a_map for event in (*outcome.events, *outcome.undone))
     picture = _map(outcome, battle) if shows else None
     return Reply("\n".join(lines), rows=rows, picture=picture, pings=outcome.pings)

@@ -164,3 +164,29 @@ async def test_a_post_stays_spent_when_its_member_leaves(sim, notice):
 async def test_only_the_gm_gives_a_hidden_ship_an_effect_with_figures(sim, notice):
     await run(sim, ("GM", "/ship edit ship:Lark hidden:True"), ("Ana", "/effect add Lark name:Countdown"))
     assert "only its GM" in (await sim.say("Ana", "/effect add Lark name:Focus attack:20")).text
+
+
+async def test_a_panel_with_nothing_for_a_station_leads_to_the_one_that_has(sim, notice):
+    assert lit((await sim.press("Bo", notice, "Crew")).last) == ["Fire", "Pass"]
+    assert lit((await sim.press("Di", notice, "Fire")).last) == ["Crew", "Pass"]
+
+
+async def test_a_notice_names_each_member_once(sim, notice):
+    assert [notice.text.count(f"<@{member}>") for member in notice.pings] == [1] * 5
+
+
+async def test_the_helm_shows_a_copilots_aid_as_given(sim, notice, dice):
+    dice.load(20)
+    await run(sim, ("Ed", "/action aid"))
+    assert (await sim.press("Ana", notice, "Helm")).last.buttons["Aid +2 ✓"] is False
+
+
+@pytest.mark.parametrize(("typed", "station"), [("commander", "copilot"), ("shields", "engineer")])
+async def test_the_books_other_stations_lead_to_ours(sim, wasp, typed, station):
+    assert f"({station})" in (await sim.say("Ana", f"/ship crew Wasp add:Bo station:{typed}")).text
+
+
+async def test_a_ship_with_no_shields_is_not_said_to_have_them_full(sim, notice):
+    assert "shields are full" in (await sim.say("Di", "/action recharge")).text
+    await run(sim, ("GM", "/ship edit ship:Lark shields:0"))
+    assert "has no shields" in (await sim.say("Di", "/action recharge")).text

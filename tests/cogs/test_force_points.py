@@ -10,7 +10,7 @@ LASER, TURRET = 6, 1
 
 @pytest.fixture
 async def notice(sim):
-    """Kara fires Wasp's lasers at +10 and Cato its turret at +7. Gold has Reflex 16, and stops 35 of a hit."""
+    """Wasp's lasers are at +10 and its turret at +7. Gold has Reflex 16, and stops 35 of a hit."""
     return await run(
         sim,
         ("Ana", "/pilot add name:Kara skill:10 trained:True attack:5"),

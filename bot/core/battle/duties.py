@@ -9,7 +9,7 @@ from bot.core.kernel.lookup import Which
 from bot.core.kernel.outcome import Outcome, finish
 from bot.core.kernel.transaction import Tx
 from bot.core.kernel.views import ShipView
-from bot.fight import duties, order, stations
+from bot.fight import duties, order
 from bot.games.base import Duty
 from bot.games.catalog import game_of
 from bot.rules import dice
@@ -70,7 +70,7 @@ def _option(tx: Tx, ship: Ship, duty: Duty) -> Option:
 
 def open_panel(tx: Tx, id: int | None) -> CrewPanel:
     ship, battle = _crewed(tx, id), turns.current(tx)
-    theirs = (duty for duty in game_of(ship).duties if stations.may_work(ship, tx.user, duty.post))
+    theirs = duties.of_member(ship, tx.user)
     may_pass = ship.id in battle.waiting and tx.user in duties.yet_to_act(tx.world, ship)
     return CrewPanel(
         tx.sight.ship(ship), battle.round, tuple(_option(tx, ship, duty) for duty in theirs), may_pass

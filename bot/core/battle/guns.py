@@ -59,6 +59,8 @@ class Guns:
     #: Whether its turn waits for other members too, and so ends by itself.
     is_crewed: bool
     may_pass: bool
+    #: Whether the caller's station has actions other than shots.
+    has_duties: bool
 
 
 class Acted(NamedTuple):
@@ -119,6 +121,7 @@ def _panel(tx: Tx, ship: Ship, shots: list[Shot], picked: tuple[int, int] | None
         order.may_move(tx.world, ship),
         stations.is_crewed(ship),
         tx.user in duties.yet_to_act(tx.world, ship),
+        bool(duties.of_member(ship, tx.user)),
     )
 
 

@@ -55,6 +55,8 @@ class Helm(Panel):
     #: None where moves need no check.
     terms: Terms | None
     pilot_is_unknown: bool
+    #: Whether the copilot has rolled for it, so that there is none to add by hand.
+    has_aid: bool
     speeds: Speeds | None
     #: Every legal move, by its key.
     moves: dict[str, Move]
@@ -90,6 +92,7 @@ async def _show(tx: Tx, setting: Setting, draft: str | None = None) -> Helm:
         tx.public.battle(tx.world.battles[ship.placed.battle]),
         game.move_terms(seat),
         seat.flyer is UNKNOWN_PILOT,
+        ship.placed.aided,
         speeds,
         moves,
         meets,

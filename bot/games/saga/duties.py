@@ -30,10 +30,12 @@ def why_not(fight: Fight, ship: Ship, duty: Duty) -> str | None:
     round = fight.world.battles[ship.placed.battle].round
     if duty is AID and ship.placed.aided:
         return "The pilot already has aid for the next check."
+    if duty is RECHARGE and not saga_sheet(ship.sheet).shields:
+        return f"{ship.name} has no shields."
     if duty is RECHARGE and damage.shield_rating(ship) >= saga_sheet(ship.sheet).shields:
-        return f"{ship.name} has lost no shield rating."
+        return f"{ship.name}'s shields are full."
     if duty is REROUTE and not ship.damage.condition:
-        return f"{ship.name} is at the top of the condition track."
+        return f"{ship.name} has no condition penalty to mend."
     if duty in _STANCES and (stance := next((e for e in ship.effects if e.is_stance), None)):
         return f"{ship.name} is already {stance.name}."
     if duty is DEFEND and order.last_spent(ship, gunnery.FIRED) == round:

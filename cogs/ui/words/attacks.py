@@ -32,7 +32,9 @@ def attacked(event: e.Attacked) -> list[str]:
         f"damage {aim.damage}" if aim and aim.damage else "",
     )
     extra = ", as an **extra attack**" if event.extra else ""
-    head = f"{who(event.ship)} fires {escape(event.weapon)} at {who(event.target)}{extra}: {verdict}"
+    head = (
+        f"{who(event.ship)} fires {escape(event.weapon)} at {who(event.target)}{extra}: {unbroken(verdict)}"
+    )
     return [head, small(*notes), *([OVERRIDE] if event.override else [])]
 
 
@@ -43,7 +45,8 @@ def ruled(event: e.Ruled) -> list[str]:
 
 
 def _fate(event: e.Damaged) -> str:
-    return " 💥 **Destroyed.**" if event.destroyed else " 🛑 **Disabled.**" if event.wrecked else ""
+    fate = "💥 **Destroyed.**" if event.destroyed else "🛑 **Disabled.**" if event.wrecked else ""
+    return fate and f" {unbroken(fate)}"
 
 
 def damaged(event: e.Damaged) -> list[str]:
@@ -97,7 +100,8 @@ def volley(events: Sequence[e.AnyEvent]) -> str:
     ]
     if hits and (first := hits[0].figures) and (last := hits[-1].figures):
         before, after = first.hp[0], last.hp[1]
-        parts.append(f"{before:,} → **{after:,}** left" if after < before else "which does not get through")
+        left = unbroken(f"{first.unit.lower()} {before:,} → **{after:,}**")
+        parts.append(left if after < before else "which does not get through")
     if steps:
         parts.append(f"condition **{step_words(steps[-1].new)}**")
     return ", ".join(parts) + (_fate(hits[-1]) if hits else "")

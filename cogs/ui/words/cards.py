@@ -37,19 +37,23 @@ def weapon_lines(figures: ShipFigures) -> list[str]:
     return lines
 
 
-def state_words(ship: ShipView, shields: bool = True) -> str:
-    """Speed, condition, effects and, if the view has them, hit points and shields."""
+def state_words(ship: ShipView, on_a_card: bool = False) -> str:
+    """Speed, condition, effects and, if the view has them, hit points and shields.
+
+    A card draws the condition track, and has the shields among its defences.
+    """
     if ship.destroyed:
         return "💥 destroyed"
     parts = []
     if ship.has_speed:
         parts.append("speed not set" if ship.speed is None else f"speed {ship.speed}")
     if ship.condition is not None:
-        parts.append(f"condition {step_words(ship.condition)}")
+        track = f" {pips(ship.condition)}" if on_a_card else ""
+        parts.append(f"condition {step_words(ship.condition)}{track}")
     if ship.figures and ship.figures.hit_points:
         left, whole = ship.figures.hit_points
         parts.append(f"{left:,}/{whole:,} {ship.figures.unit}")
-    if shields and ship.figures and ship.figures.shields[1]:
+    if not on_a_card and ship.figures and ship.figures.shields[1]:
         parts.append("shields {}/{}".format(*ship.figures.shields))
     if ship.token:
         parts += map(_effect_words, ship.token.effects)
@@ -74,16 +78,11 @@ def ship_card(card: Card) -> str:
         untrained = "" if flyer.trained or flyer is UNKNOWN_PILOT else ", who cannot take 10"
         lines.append(f"Flown by {flyer_words(flyer)}{hidden}{untrained}")
     lines += [f"{checks}: {modifier_words(terms)}" for checks, terms in profile.modifiers]
-    track = "" if ship.condition is None else f"{pips(ship.condition)} "
-    lines += [
-        track + _joined(state_words(ship, shields=False), profile.next_move),
-        _joined(*profile.defences),
-    ]
-    lines += weapon_lines(ship.known)
+    lines += [_joined(state_words(ship, on_a_card=True), profile.next_move), _joined(*profile.defences)]
     if ship.choice:
         lines.append(f"Still to choose: {listed((way.name for way in ship.choice.ways), 'or')}")
     where = f"in battle in <#{card.battle_channel}>, {pose_words(ship.token.pose)}" if ship.token else ""
-    return "\n".join(filter(None, (*lines, _joined(crew_words(ship), where))))
+    return "\n".join(filter(None, (*lines, _joined(crew_words(ship), where), *weapon_lines(ship.known))))
 
 
 def ship_line(ship: ShipView) -> str:

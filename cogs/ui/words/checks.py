@@ -60,7 +60,8 @@ def arithmetic(check: Check, working: Working | None) -> str:
     """With no working, the die and the total, and nothing between."""
     die = "Takes **10**" if check.took_10 else f"d20 **{check.die}**"
     if working is None:
-        return f"{die}, total **{figure(check.total)}**" + (" (with a typed modifier)" if check.typed else "")
+        typed = " (with a typed modifier)" if check.typed else ""
+        return f"{unbroken(die)}, {unbroken(f'total **{figure(check.total)}**')}{typed}"
     return f"{unbroken(die)}{sum_words(working.terms)} {unbroken(f'= **{figure(check.total)}**')}"
 
 

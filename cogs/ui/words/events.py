@@ -9,7 +9,7 @@ from bot.rules.condition import DISABLED, HALF_SPEED
 from bot.rules.text import counted, escape, figure, listed
 from bot.state import events as e
 from cogs.ui.words import attacks
-from cogs.ui.words.checks import SMALL, arithmetic, bold, pips, pose_words, step_words, who
+from cogs.ui.words.checks import SMALL, arithmetic, bold, pips, pose_words, small, step_words, who
 from cogs.ui.words.pace import pace_line
 
 _SHOTS_IN_FULL = 3
@@ -154,10 +154,10 @@ def lines(event: e.AnyEvent, brief: bool = False) -> list[str]:
         case e.TerrainCleared():
             return [f"Cleared {counted(event.pieces, 'piece')} of terrain at {event.centre.number}."]
         case e.InitiativeRolled():
-            how = f"**{figure(event.total)}**, set by the GM"
-            if event.check:
-                how = arithmetic(event.check, event.figures)
-            return [f"🎲 Initiative for {_group(event.ships)}: {how}"]
+            head = f"🎲 Initiative for {_group(event.ships)}: **{figure(event.total)}**"
+            if event.check is None:
+                return [f"{head}, set by the GM"]
+            return [head, small(arithmetic(event.check, event.figures))]
         case e.RoundBegan():
             return [f"🔔 **Round {event.round}** begins."]
         case e.BattleEnded():
