@@ -96,7 +96,8 @@ async def test_the_stand_in_leaves_a_members_own_battle_alone():
         gm = StandIn(sim)
         await gm.start("Picket Line", "Ana")
         await sim.press("GM", (await sim.say("GM", "/battle end")).last, "End battle")
-        for line in ("/battle start", "/battle add TIE fighter count:2", "/battle begin"):
+        npc = "/battle add TIE fighter initiative:99"
+        for line in ("/battle start", "/battle add Kestrel", npc, "/battle begin"):
             await sim.say("GM", line)
             assert await gm.act() == []
         assert "Autopilot all NPCs" in sim.latest().buttons

@@ -3,7 +3,6 @@
 import asyncio
 import webbrowser
 from collections.abc import Awaitable, Callable
-from enum import auto
 from functools import partial
 from typing import Any, TypeVar
 
@@ -18,7 +17,6 @@ from bot.play.fights import SPELLJAMMERS, STARSHIPS, NoFight, StandIn
 from bot.play.lines import Mistyped
 from bot.play.stock import CAST, stocked_simulator
 from bot.rules.text import escape, listed
-from cogs.ui.controls import Controls
 from cogs.ui.message import LENGTH, view_of
 from cogs.ui.reply import Button, Reply
 
@@ -33,10 +31,8 @@ _WELCOME = (
     "-# The maneuvers and turning are house rules, not the core books'.\n"
     f"-# “Viewing as” makes you the GM or another player. {CAST}"
 )
-
-
-class WelcomeControl(Controls):
-    WELCOME_FIGHT = auto()
+#: The name of the welcome's buttons, which only the page has.
+_FIGHT = "welcome_fight"
 
 
 async def _when_free(operation: Callable[[], Awaitable[T]]) -> T:
@@ -79,18 +75,12 @@ class Table:
         self._keep_chat_private()
         sim.bot.add_listener(self._on_message, "on_message")
         sim.bot.add_listener(self._on_interaction, "on_interaction")
-        sim.bot.router.handlers[WelcomeControl.WELCOME_FIGHT] = self._on_fight, [str]
+        sim.bot.router.handlers[_FIGHT] = self._on_fight, [str]
 
     async def welcome(self) -> None:
         fights = {"Starship fight": STARSHIPS, "Spelljammer fight": SPELLJAMMERS}
-        view = view_of(
-            [
-                [
-                    Button(label, WelcomeControl.WELCOME_FIGHT.id(name), discord.ButtonStyle.primary)
-                    for label, name in fights.items()
-                ]
-            ]
-        )
+        style = discord.ButtonStyle.primary
+        view = view_of([[Button(label, f"{_FIGHT}:{name}", style) for label, name in fights.items()]])
         assert view is not None
         bot = self._backend.bot_user.id
         self._backend.create_message(self._channel, bot, _WELCOME, components=view.to_components())

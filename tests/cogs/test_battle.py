@@ -55,7 +55,7 @@ async def test_a_saga_fight_with_a_restart_midway(sim, wasp, dice, status):
     assert (await sim.say("GM", "/battle nudge")).last.pings == (sim.member("Ana").id,)
 
     await sim.press("GM", (await sim.say("GM", "/battle end")).last, "End battle")
-    assert "speed not set · condition −2 · 75/120 hp" in (await sim.say("Ana", "/ship show")).text
+    assert "speed not set · condition −2 ◉◉◉○○ · 75/120 hp" in (await sim.say("Ana", "/ship show")).text
     assert "stale" in (await sim.press("Ana", summary, "Helm")).text
     replay = Image.open(io.BytesIO((await sim.say("Bo", "/battle replay")).last.files[0].data))
     assert replay.n_frames >= 5
