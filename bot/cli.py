@@ -80,6 +80,8 @@ def play(
     if demo and (web or fight):
         fail("--demo plays by itself, in the terminal. Leave it out to play with --fight or --web.")
 
+    from simcord import SetupError
+
     from bot.play.fights import STARSHIPS
 
     encounter = encounter or (STARSHIPS if fight else None)
@@ -97,8 +99,8 @@ def play(
             from bot.play import terminal
 
             raise typer.Exit(0 if terminal.play(commands or [], seed, pictures, encounter) else 1)
-    except OSError as error:
-        fail(f"Cannot go on: {error}")
+    except (OSError, SetupError) as error:
+        fail(f"Cannot play: {error}")
 
 
 @app.command()

@@ -1,4 +1,5 @@
 import re
+import socket
 import subprocess
 import sys
 
@@ -89,6 +90,13 @@ async def test_the_demo_ends_any_encounter(tmp_path, capsys, name):
 async def test_the_demo_names_the_encounters_when_it_has_no_such_one(tmp_path, capsys):
     assert not await demo.watch("Nowhere", 1, tmp_path)
     assert "Picket Line" in capsys.readouterr().out
+
+
+def test_a_port_that_is_taken_is_explained(tmp_path):
+    pytest.importorskip("av")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = play(tmp_path, "--web", "--no-browser", "--port", str(port := taken.getsockname()[1]))
+    assert (result.returncode, str(port) in result.stderr, "Traceback" in result.stderr) == (1, True, False)
 
 
 async def test_the_stand_in_leaves_a_members_own_battle_alone():

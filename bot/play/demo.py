@@ -23,7 +23,7 @@ _OPENING = (
 _NEXT = """\
 Open the replay above. Then run this again with one of these in place of `--demo`:
   `--fight`  to fly the fight yourself, at a prompt
-  `--web`    to fly it by tapping, in a Discord-like page in your browser"""
+  `--web`    to fly it by tapping, in a Discord-like page (a larger install)"""
 _ENDINGS = ("Fire all and end turn", "Fire and end turn", "End turn")
 
 
