@@ -193,3 +193,25 @@ async def test_one_tap_on_the_welcome_starts_a_fight_that_the_gm_plays_to_its_re
     await sim.press(NEWCOMER, welcome, "Starship fight")
     await page.catch_up()
     assert "Round 1" in sim.latest().text
+
+
+@pytest.mark.parametrize("typed", ["wait 1d 30m", "/Wait 1470m"])
+async def test_waiting_in_the_page_brings_what_falls_due_and_moves_both_clocks(page, typed):
+    sim = page.sim
+    for line in ("start", "add Wasp", "pace remind:12h deadline:2d", "begin"):
+        await sim.say("GM", f"/battle {line}")
+    began = sim.bot.core.now()
+    await page.type("GM", typed)
+    await page.catch_up()
+    reminder = page.channel.last_message
+    assert "Still waiting" in reminder.content and reminder.created_at.timestamp() == began + 12 * 3_600
+    assert sim.bot.core.now() == sim.env.backend.clock.now().timestamp() == began + 88_200
+
+
+@pytest.mark.parametrize("typed", ["wait", "wait for me", "wait off", "wait 31d"])
+async def test_a_bad_time_lets_none_pass(page, typed):
+    began = page.sim.bot.core.now()
+    await page.type("GM", typed)
+    await page.catch_up()
+    assert "wait 12h" in page.seen_by("GM")[-1]
+    assert page.sim.bot.core.now() == began

@@ -134,7 +134,7 @@ def _wishes(scene: Scene, middle: Hex) -> Iterator[tuple[Sequence[Hex], int]]:
     sharing = max(Counter(close + [mark.pose.hex for mark in scene.marks]).values(), default=0)
     nearby = _CLOSE if scene.marks and sharing > 1 else _ROOMY if sharing > 2 else _NEAR
     # Marks that share a hex need it large, and so does a path that is plotted step by step.
-    wanted = LEGIBLE if not scene.marks or sharing < 2 else 32 if sharing == 2 else 40
+    wanted = LEGIBLE if not scene.marks or sharing < 2 else 32 if sharing == 2 else _ROOMY
     if scene.reach:
         wanted = max(wanted, 32)
     yield from (([piece.pose.hex], wanted) for piece in _leading(scene)[1:])

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.draw.camera import Camera, Zoom
 from bot.draw.canvas import Item, Label, Stamp
@@ -56,10 +57,10 @@ def lay_out(scene: Scene, camera: Camera, elsewhere: Sequence[Camera] = ()) -> l
     for mark, (centre, radius) in zip(marks, seated[len(shown) :], strict=True):
         items.append(Stamp(key_cap(mark, radius, bool(scene.plan and scene.plan.end == mark.pose)), centre))
 
-    # A helm's window on its enemy has room only for the way back.
+    # A helm's window on its enemy has no room for arrows, and the helm's own panel has them.
     window = scene.planning and bool(elsewhere) and lead in beyond
     if window:
-        beyond = [piece for piece in beyond if piece is lead]
+        beyond = []
     origin = _origin(camera, lead, shown, beyond)
     above += ship_arrows(scene, camera, beyond, origin, space)
     for spot in scene.spots:
@@ -79,8 +80,9 @@ def lay_out(scene: Scene, camera: Camera, elsewhere: Sequence[Camera] = ()) -> l
 def _marks(scene: Scene, camera: Camera) -> list[Mark]:
     """Those in view. Of keyless marks with one end, only the likeliest shows."""
     best: dict[tuple[Pose, str], Mark] = {}
+    is_plain = scene.every_mark_gives_a_shot
     for mark in sorted(scene.marks, key=lambda mark: -mark.chance):
-        best.setdefault((mark.pose, mark.label), mark)
+        best.setdefault((mark.pose, mark.label), replace(mark, shot=False) if is_plain else mark)
     return sorted(
         (mark for mark in best.values() if camera.shows(mark.pose.hex)), key=lambda m: m.pose.facing
     )

@@ -6,6 +6,8 @@ from enum import Enum
 from bot.rules.board import Outline, Terrain, Trail
 from bot.rules.hexes import Hex, Pose
 
+_FEW_MARKS = 5
+
 
 class Status(Enum):
     FLYING = "flying"
@@ -120,3 +122,8 @@ class Scene:
     def planning(self) -> bool:
         """Whether this is a helm's view of moves to come, rather than a view of the last one."""
         return bool(self.marks or self.reach or self.plan)
+
+    @property
+    def every_mark_gives_a_shot(self) -> bool:
+        """Of a crowd of them. The key then says so once, in place of a sign on each."""
+        return len(self.marks) > _FEW_MARKS and all(mark.shot for mark in self.marks)

@@ -154,10 +154,11 @@ def _key(scene: Scene, unlisted: int, middle: int) -> list[Item]:
 
 
 def _helm_signs(scene: Scene, middle: int) -> list[Item]:
+    shot = "all give a shot" if scene.every_mark_gives_a_shot else "gives a shot"
     signs = (
         (any(mark.chance >= 100 for mark in scene.marks), "■", GREEN, "sure"),
         (any(mark.chance < 100 for mark in scene.marks), "□", YELLOW, "% chance"),
-        (any(mark.shot for mark in scene.marks), "", RED, "gives a shot"),
+        (any(mark.shot for mark in scene.marks), "", RED, shot),
         (scene.reach, "⬢", GREEN, "in reach"),
         (scene.fallbacks, "╍╍", RED, "if it fails"),
     )

@@ -16,7 +16,9 @@ def arrival(world: World, ship: Ship, trail: Trail) -> Arrived:
     """Where a path ends, and what it meets on the way."""
     battle = world.battles[ship.placed.battle]
     end = trail.end
-    others = [other for other in world.ships_in(battle.id) if other.id != ship.id]
+    others = [
+        other for other in world.ships_in(battle.id) if other.id != ship.id and not other.damage.destroyed
+    ]
     crossed = set(trail.entered) - {end.hex}
     return Arrived(
         end,

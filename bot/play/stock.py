@@ -16,10 +16,11 @@ _STOCK = (
         FIRST_PLAYER,
         "/ship add name:Red Five size:Gargantuan dex:14 max_speed:4 hp:120 dr:10 shields:15 threshold:46",
     ),
-    (FIRST_PLAYER, "/ship add name:Dragonfly mc:C sr:5 hp:10"),
+    (FIRST_PLAYER, "/ship add name:Dragonfly mc:C sr:5 hp:10 defense:12"),
+    (FIRST_PLAYER, "/weapon add Light catapult ship:Dragonfly"),
     ("Player2", "/pilot add name:Veteran skill:9 trained:True"),
     ("Player2", "/ship add name:Gold Two template:Y-wing"),
-    ("Player2", "/ship add name:Hammership mc:D sr:4 hp:60"),
+    ("Player2", "/ship add name:Hammership template:Hammership sr:4 hp:60"),
     (GM, "/ship add name:Black Two template:TIE interceptor crew_quality:skilled hidden:True"),
 )
 CAST = (

@@ -48,7 +48,8 @@ def _triggers(guns: Guns, shot: Sighting) -> list[Row]:
         rows[1].append(Button("Fire all", Control.FIRE_ALL.id(*ship, False), ButtonStyle.danger))
     if guns.has_several and ends:
         rows[1].append(Button("Fire all and end turn", Control.FIRE_ALL.id(*ship, True), ButtonStyle.danger))
-    return list(rows)
+    # Where other guns could fire too, ending the turn after one shot would waste them.
+    return [rows[1], rows[0]] if guns.has_several else [rows[0]]
 
 
 def guns_panel(guns: Guns, replaces: bool = False) -> Reply:

@@ -190,3 +190,13 @@ async def test_a_ship_with_no_shields_is_not_said_to_have_them_full(sim, notice)
     assert "shields are full" in (await sim.say("Di", "/action recharge")).text
     await run(sim, ("GM", "/ship edit ship:Lark shields:0"))
     assert "has no shields" in (await sim.say("Di", "/action recharge")).text
+
+
+@pytest.mark.parametrize(
+    "line", ["/ship crew Wasp add:Cy station:gunner", "/ship edit ship:Wasp hidden:True"]
+)
+async def test_the_owner_and_a_battles_gm_are_both_sent_to_someone_who_can_do_it(sim, wasp, line):
+    await run(sim, ("Bo", "/battle start"), ("Ana", "/battle add Wasp"), ("Bo", "/battle begin"))
+    for who in ("Ana", "Bo"):
+        assert "only a server GM" in (await sim.say(who, line)).text
+    await run(sim, ("GM", line))

@@ -100,6 +100,7 @@ def test_advantage_is_honoured(words, total):
         *["take advantage of cover", "half-orc attack", "double doors", "Double Attack", "exploding barrel"],
         *["confirm crit", "save for half", "half on a save", "attack on Max", "critical systems", "R2D2"],
         *["B1 droid", "at T1", "look for a secret door", "hidden blade", "ask the GM", "ion cannon"],
+        *["search for secrets", "pirate", "primate", "scarlet", "secrte door"],
         *["secret door", "find the secret", "hit; 2nd attack", "hit; 3 goblins"],
     ],
 )
@@ -181,6 +182,7 @@ def test_forms_with_one_reading(text, faces, total):
 @pytest.mark.parametrize(
     "words",
     [
+        *["secrte", "scret", "seceret", "privte", "perception, sercet"],
         *["secret", "Secretly", "private", "hidden", "whisper", "gm", "GM only", "in secret", "(secret)"],
         *["[secret]", "# secret", "secret roll", "perception, secret", "perception secret", "dc 15 secret"],
         *["adv secret", "vs 15 secret", "to the DM", "secret perception check", "; 2d6 secret", "+ sneak"],

@@ -82,6 +82,13 @@ def need_owner(tx: Tx, owned: Ship | Pilot, to: str) -> None:
         raise Refusal(f"{owned.name} is not yours: only its owner or a GM may {to}. Ask one of them.")
 
 
+def need_owner_who_runs(tx: Tx, ship: Ship, battle: Battle, to: str) -> None:
+    """For what could improve a ship in a battle, and outlasts the battle."""
+    if not acts_for(tx, ship.owner) or not runs(tx, battle):
+        who = "its GM" if battle.gm == ship.owner else "a server GM (Manage Server, or the GM role)"
+        raise Refusal(f"In a battle, only {who} may {to}. Ask them to do it.")
+
+
 def need_keeper(tx: Tx, ship: Ship, to: str) -> None:
     """For what could improve a ship: its owner's right, but in a battle that battle's GM's."""
     battle = tx.battle_of(ship)

@@ -15,8 +15,6 @@ from bot.state.records import Ship
 
 
 def _with_member(tx: Tx, ship: Ship, member: int, station: Station | None) -> Ship:
-    if (battle := tx.battle_of(ship)) and battle.round:
-        rights.need_runner(tx, battle, "add to a ship's crew, or change a station")
     if member in ship.players and ship.station_of(member) == station:
         raise Refusal(
             f"That member {f'is already the {station} of' if station else 'can already fly'} {ship.name}."
@@ -53,6 +51,9 @@ def change(
     if add is None and remove is None:
         rights.need_figures(tx, ship)
         return tx.sight.ship(ship), None
+    if add is not None and (battle := tx.battle_of(ship)) and battle.round:
+        rights.need_here(tx, ship.name, battle)
+        rights.need_owner_who_runs(tx, ship, battle, "add to a ship's crew, or change a station")
     # Anyone can be put in a crew, so anyone may leave one, from anywhere.
     if add is not None or remove != tx.user:
         rights.need_owner(tx, ship, "change its crew")

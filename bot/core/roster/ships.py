@@ -80,6 +80,8 @@ def edit(tx: Tx, which: Which, details: Details) -> tuple[Card, Outcome]:
     if details == Details():
         raise Refusal("Give something to change, such as name, dex, hp or pilot.")
     rights.need_here(tx, old.name, tx.battle_of(old))
+    if details.hidden is not None and (battle := tx.battle_of(old)):
+        rights.need_owner_who_runs(tx, old, battle, "hide or show a ship")
     changes_figures = details.figures or details.pilot is not None
     if changes_figures or details.hidden is not None:
         rights.need_keeper(tx, old, "change a ship's figures, or hide them")

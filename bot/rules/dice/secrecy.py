@@ -2,6 +2,8 @@
 
 import re
 
+from rapidfuzz.distance import OSA
+
 _SECRET = re.compile(
     r"\b(?:secret(?:ly)?|priv(?:ate(?:ly)?)?|hidden|whisper(?:ed)?|blind|ephemeral|[gd]m(?:roll|only)?|ssh+|shh+)\b"
 )
@@ -16,9 +18,17 @@ _IN_A_SENTENCE = re.compile(
     r"|(?<!\ba )(?<!\bthe )\b(?:secret|private)\W*$"
     r"|^ ?(?:secret|private|hidden|blind) .*\b(?:check|roll|save)\W*$"
 )
+_PERHAPS_MISTYPED = re.compile(r"\b(?!secrets\b|primate\b)[sp][a-z]{4,7}\b")
+
+
+def _as_meant(word: re.Match[str]) -> str:
+    """One slip of the thumb must not make a roll public."""
+    meant = "secret" if word[0][0] == "s" else "private"
+    return meant if OSA.distance(word[0], meant, score_cutoff=1) <= 1 else word[0]
 
 
 def asks_for_secrecy(plain_comment: str) -> bool:
+    plain_comment = _PERHAPS_MISTYPED.sub(_as_meant, plain_comment)
     if not _SECRET.search(plain_comment):
         return False
     for clause in _CLAUSE.findall(plain_comment):

@@ -84,6 +84,10 @@ def effect_added(event: e.EffectAdded) -> str:
     return f"✨ {who(event.ship)} {head}{': ' if does else ''}{', '.join(does)}."
 
 
+def _times(count: int) -> str:
+    return "twice" if count == 2 else f"{count} times"
+
+
 def volley(events: Sequence[e.AnyEvent]) -> str:
     """Some shots at one target, and all that they did, as a phrase."""
     shots = [event for event in events if isinstance(event, e.Attacked)]
@@ -92,7 +96,9 @@ def volley(events: Sequence[e.AnyEvent]) -> str:
     landed, target = sum(bool(shot.hit) for shot in shots), who(shots[0].target)
     if any(shot.hit is None for shot in shots) and not landed:
         return f"❓ fires at {target}, for the GM to rule on"
-    times = f" {landed or ''}{' of ' if landed else ''}{len(shots)} times" if len(shots) > 1 else ""
+    times = ""
+    if len(shots) > 1:
+        times = f" {landed} of {len(shots)} times" if 0 < landed < len(shots) else f" {_times(len(shots))}"
     if not landed:
         return f"💨 misses {target}{times}"
     parts = [

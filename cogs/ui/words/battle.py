@@ -37,7 +37,7 @@ def _turn_line(battle: BattleView) -> str:
     if not battle.round and battle.has_starts:
         return "Not begun. Each player presses **Join**, and then the GM presses **Begin**."
     if not battle.round:
-        return "Not begun. Add ships with `/battle add`, then `/battle begin`."
+        return "Not begun. Add ships with `/battle add`, then press **Begin**."
     if not battle.awaited:
         return f"Round {battle.round}: no ship can act."
     if battle.free:
@@ -55,6 +55,8 @@ def _turn_line(battle: BattleView) -> str:
 
 def _status_line(battle: BattleView, ship: ShipView) -> str:
     token = ship.placed
+    if ship.destroyed:
+        return f"💥 {bold(ship.name)} ({token.tag}) · {escape(battle.teams[token.team])} · destroyed"
     waiting = any(ship.id == other.id for other in battle.awaited)
     mark = "▶️" if waiting else "▫️" if token.has_turn and not ship.disabled else "✔️"
     parts = [

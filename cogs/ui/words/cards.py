@@ -40,14 +40,14 @@ def weapon_lines(figures: ShipFigures) -> list[str]:
 def state_words(ship: ShipView, on_a_card: bool = False) -> str:
     """Speed, condition, effects and, if the view has them, hit points and shields.
 
-    A card draws the condition track, and has the shields among its defences.
+    A card draws the condition track, and has the shields among its defences. A list skips what is no news.
     """
     if ship.destroyed:
         return "💥 destroyed"
     parts = []
-    if ship.has_speed:
+    if ship.has_speed and (on_a_card or ship.speed is not None):
         parts.append("speed not set" if ship.speed is None else f"speed {ship.speed}")
-    if ship.condition is not None:
+    if ship.condition or (on_a_card and ship.condition is not None):
         track = f" {pips(ship.condition)}" if on_a_card else ""
         parts.append(f"condition {step_words(ship.condition)}{track}")
     if ship.figures and ship.figures.hit_points:

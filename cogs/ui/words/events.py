@@ -1,5 +1,6 @@
 """Events in words, for posts and for the battle log. An event's ``figures`` are worded if it has them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
 from typing import assert_never
@@ -13,6 +14,7 @@ from cogs.ui.words.checks import SMALL, arithmetic, bold, pips, pose_words, smal
 from cogs.ui.words.pace import pace_line
 
 _SHOTS_IN_FULL = 3
+_FULL_STOP = re.compile(r"\.(?=\**$)")
 _APART = (e.RoundBegan, e.EffectEnded, e.LastTeamLeft, e.TurnEnded, e.Note, e.PaceEvent)
 
 
@@ -49,7 +51,7 @@ def tell_briefly(events: Sequence[e.AnyEvent]) -> list[str]:
 
 
 def _run_on(told: Iterable[str]) -> str:
-    return " · ".join(line.removesuffix(".") for line in told if line)
+    return " · ".join(_FULL_STOP.sub("", line) for line in told if line)
 
 
 def _digest(events: Sequence[e.AnyEvent]) -> list[str]:
@@ -83,7 +85,8 @@ def _row(actor: e.Ref | None, parts: dict[object, list[e.AnyEvent]]) -> str:
     name = who(actor) if actor else ""
     if actor and not told[0].startswith(name):
         told[0] = f"{name} {told[0]}"
-    return _run_on((told[0], *(line.removeprefix(f"{name} ") for line in told[1:])))
+    row = _run_on((told[0], *(line.removeprefix(f"{name} ") for line in told[1:])))
+    return row if row.rstrip("*").endswith((".", "!", "?")) else f"{row}."
 
 
 def _worth_telling(events: Sequence[e.AnyEvent]) -> Iterable[e.AnyEvent]:
