@@ -71,10 +71,11 @@ def test_what_discord_would_not_send_is_explained(tmp_path):
 def test_the_demo_plays_a_fight_by_itself_on_two_screens(tmp_path):
     result = play(tmp_path, "--demo", script="this is never read")
     assert (result.returncode, result.stderr) == (0, "")
-    lines, words = result.stdout.splitlines(), " ".join(result.stdout.split())
+    # A long path is folded anywhere.
+    lines, letters = result.stdout.splitlines(), "".join(result.stdout.split())
     assert "house rules" in " ".join(" ".join(lines[:4]).split())
     steps = ("[Helm]", "[Fly]", "and end turn]", "[Autopilot all NPCs]", "is over", "replay.gif", "--fight")
-    places = [words.index(step) for step in steps]
+    places = [letters.index(step.replace(" ", "")) for step in steps]
     assert places == sorted(places)
     assert len([line for line in lines if str(tmp_path)[:20] not in line]) <= 90
     assert len(list(tmp_path.iterdir())) == result.stdout.count("📎 ") - 1

@@ -43,7 +43,7 @@ async def test_small_stretches_lose_nothing(game, fight, monkeypatch, setting, m
 
 async def test_pages_of_large_entries_reach_every_entry_both_ways(game, fight, monkeypatch):
     battle = (await fight()).battle.id
-    monkeypatch.setattr(history, "STRETCH_SIZE", 1)
+    monkeypatch.setattr(history, "_PAGE_EVENTS", 1)
     back = [await game.look(GM, history.newest_page, 0)]
     while back[-1].has_older:
         back.append(await game.look(GM, history.page, battle, back[-1].entries[0].number, True))

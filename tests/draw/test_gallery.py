@@ -26,8 +26,10 @@ SCENES = {
 def panels(scene):
     """Each panel's camera, pixels and stamps."""
     image = opened(battle_map(scene))
-    for camera, (left, top) in frame(scene, page_of(scene).map_height):
-        stamps = [item for item in lay_out(scene, camera) if isinstance(item, Stamp)]
+    framed = frame(scene, page_of(scene).map_height)
+    for camera, (left, top) in framed:
+        others = [panel.camera for panel in framed if panel.camera != camera]
+        stamps = [item for item in lay_out(scene, camera, others) if isinstance(item, Stamp)]
         yield camera, image.crop((left, 48 + top, left + camera.width, 48 + top + camera.height)), stamps
 
 
