@@ -7,8 +7,9 @@ import asyncio
 import shutil
 from pathlib import Path
 
-from playwright.async_api import async_playwright
+from playwright.async_api import async_playwright, expect
 
+from bot.draw.canvas import WIDTH
 from bot.play.demo import play_turn
 from bot.play.driver import GM, Post, Simulator
 from bot.play.fights import AUTOPILOT
@@ -29,7 +30,9 @@ async def photograph(sim: Simulator, post: Post, name: str) -> None:
         await page.goto(preview.url)
         message = page.locator(f'.channel-message[data-message-id="{post.message.id}"]')
         await message.scroll_into_view_if_needed()
-        await page.wait_for_timeout(2000)
+        await expect(message.get_by_alt_text("Hex map")).to_have_js_property(
+            "naturalWidth", WIDTH, timeout=30_000
+        )
         await message.screenshot(path=PICTURES / name)
         await browser.close()
 
