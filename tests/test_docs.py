@@ -58,6 +58,18 @@ async def test_the_commands_and_options_that_the_manual_names_exist(sim):
             assert set(re.findall(r"(\w+):", line.lower())) <= options, f"{page.name}: /{line}"
 
 
+def test_the_architecture_names_every_package_and_only_files_that_exist():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    sources = [path for folder in ("bot", "cogs", "tests") for path in (ROOT / folder).rglob("*")]
+    for name in set(re.findall(r"[\w/]+\.py\b", page)) - {"discord.py"}:
+        assert any(path.match(name) for path in sources), name
+    layout = set(re.findall(r"(\w+)/", page.split("```")[1]))
+    packages = {
+        path.parent.name for folder in ("bot", "cogs") for path in (ROOT / folder).rglob("__init__.py")
+    }
+    assert packages - layout == set()
+
+
 def test_the_changelog_opens_with_this_version():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     assert re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[0] == version
