@@ -10,7 +10,6 @@ import time
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from tests.benchmarks.a_round import CREW, FIGHTERS, Table
 from tests.benchmarks.load import megabytes
@@ -23,18 +22,6 @@ _NAMES = ("GM", "Cy", *FIGHTERS.values(), *CREW)
 #: Past the servers that the large database comes with.
 _FIRST_SERVER = 11_000
 _FIRST_MEMBER = 700_000_000_000_000_000
-
-
-class Answer(NamedTuple):
-    posts: list
-
-    @property
-    def last(self):
-        return self.posts[-1]
-
-    @property
-    def text(self):
-        return "\n".join(post.text for post in self.posts)
 
 
 @dataclass
@@ -88,7 +75,8 @@ def _is_whole(exchange, pressed):
 
 
 def _as_read(exchange):
-    return Answer([replace(post, text=post.text.replace("\xa0", " ")) for post in exchange.posts])
+    exchange.posts = [replace(post, text=post.text.replace("\xa0", " ")) for post in exchange.posts]
+    return exchange
 
 
 async def set_up(discord, servers):

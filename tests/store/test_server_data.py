@@ -80,6 +80,8 @@ async def test_more_members_than_an_import_reads_do_not_spoil_an_export(sim, mon
         await sim.press("GM", await offer(sim, plain | {"macros": macros, "choices": choices}), "Import")
     post = await export(sim)
     assert "macros are **not** in it" in post.text
+    # The GM is one more who has a usual ship.
+    assert "choices that 2 members made" in post.text
     assert "nothing to import" in (await offer(sim, json.loads(post.files[0].data))).text
 
 

@@ -25,6 +25,8 @@ class Export(NamedTuple):
     lacks_art: int
     #: The encounters that were left out, or lack a picture.
     short_encounters: int
+    #: How many members' usual ships and pilots were.
+    lacks_choices: int
 
 
 async def _snapshot(tx: Tx) -> tuple[Snapshot, dict[int, bytes | None]]:
@@ -74,7 +76,8 @@ def _export(tx: Tx, art: dict[int, bytes | None]) -> Export:
     left_out = art.keys() - kept.keys()
     lacks_art = sum(ship.art in left_out for ship in lookup.roster(tx))
     short = sum(lacks_encounters or bool(each.pictures & left_out) for each in tx.world.encounters.values())
-    return Export(_as_file(parts | {"pictures": _as_list(kept.values())}), lacks_macros, lacks_art, short)
+    data = _as_file(parts | {"pictures": _as_list(kept.values())})
+    return Export(data, lacks_macros, lacks_art, short, max(0, len(tx.world.choices) - MOST_ITEMS))
 
 
 def _as_file(parts: dict[str, bytes]) -> bytes:

@@ -129,7 +129,10 @@ def export_words(export: Export) -> str:
         "This server's ships, pilots, encounters, macros, settings and table. `/data import` restores them."
     )
     if export.lacks_macros:
-        text += "\n⚠️ The macros are **not** in it, since Discord would not carry a file that large."
+        text += "\n⚠️ The macros are **not** in it, since there are more than one file can hold."
+    if export.lacks_choices:
+        members = counted(export.lacks_choices, "member")
+        text += f"\n⚠️ There was no room for the choices that {members} made with `/ship use` or `/pilot use`."
     if export.lacks_art:
         text += f"\n⚠️ The art of {counted(export.lacks_art, 'ship')} is **not** in it, for want of room."
     if export.short_encounters:
