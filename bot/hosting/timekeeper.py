@@ -78,10 +78,12 @@ class Timekeeper:
 
     async def look(self) -> None:
         """Start on the battles that are due. One that Discord is slow about holds up no other."""
+        # One of these may be finished by the time that the list comes back, and still be in it.
+        begun = set(self._under_way)
         async with self._run.engine.connect(write=False) as db:
             found = await clocks.due(db, self._run.servers, self._now(), AT_ONCE)
         for due in found:
-            if due not in self._under_way and len(self._under_way) < AT_ONCE:
+            if due not in begun and len(self._under_way) < AT_ONCE:
                 self._under_way[due] = asyncio.create_task(self._attend(due))
 
     async def finish(self) -> None:

@@ -2,10 +2,13 @@
 
 import asyncio
 import time
+from types import SimpleNamespace
 
 from discord import Permissions
 
+from bot.hosting.timekeeper import Timekeeper
 from bot.store import clocks
+from bot.store.runs import Run
 from tests.loopback import server_id
 from tests.loopback.channels import Channel
 from tests.loopback.exchange import Rejected
@@ -108,7 +111,7 @@ async def test_a_channel_that_cannot_be_posted_in_stops_only_its_own_clock(disco
     channels[4].denied, channels[5].denied = Permissions(view_channel=True), Permissions(attach_files=True)
     channels[6].faults = [Rejected(403, 50013, "Missing Permissions")] * 2
     await age(location, DAY)
-    await channels[5].until(lambda: bot.log.count("has stopped") == 5 and channels[5].posts)
+    await channels[5].until(lambda: bot.log.count("has stopped") >= 5 and channels[5].posts)
     await none_is_due(location)
     assert await deadlines(location) == [5, 6, 7, 8]
     assert raw(location, "SELECT channel FROM clocks WHERE due IS NULL ORDER BY 1") == [
@@ -129,7 +132,29 @@ async def test_a_channel_that_cannot_be_posted_in_stops_only_its_own_clock(disco
     assert "archived" in (await ana.say("/battle pace")).text
     await ana.say("/battle next")
     assert "Next deadline" in (await ana.say("/battle pace")).text
-    assert "Traceback" not in bot.log
+    assert (bot.log.count("has stopped"), "Traceback" in bot.log) == (5, False), bot.log
+
+
+async def test_a_battle_that_is_finished_during_a_look_is_not_attended_to_again(database, monkeypatch):
+    attended, may_finish, due = [], asyncio.Event(), clocks.Due(1, 1, HOME)
+
+    async def attend(*battle):
+        attended.append(battle)
+        await may_finish.wait()
+
+    async def read_just_before_it_is_finished(*_):
+        if attended:
+            may_finish.set()
+            await timekeeper.finish()
+        return [due]
+
+    monkeypatch.setattr(clocks, "due", read_just_before_it_is_finished)
+    bot = SimpleNamespace(core=SimpleNamespace(now=time.time), pacer=SimpleNamespace(attend=attend))
+    timekeeper = Timekeeper(bot, Run(database.engine))
+    for _ in range(2):
+        await timekeeper.look()
+        await asyncio.sleep(0)
+    assert attended == [due]
 
 
 async def test_the_look_for_due_clocks_reads_only_the_index(database):
