@@ -12,7 +12,7 @@ from bot.rules.errors import Refusal
 from bot.rules.hexes import Hex, Pose, arcs, sighting
 from bot.rules.text import counted, listed
 from bot.rules.weapons import BANDS, IN_RANGE, Station, Weapon, WeaponType
-from bot.state.events import Aim, Amount, Attacked, Note, Ref, Ruled, Tractored
+from bot.state.events import Aim, Amount, Attacked, DamageNoted, Ref, Ruled, Tractored
 from bot.state.fight import Fight
 from bot.state.records import Battle, Ship, UnruledShot
 from bot.state.seat import Seat
@@ -202,7 +202,8 @@ def _land(
         dice = dice._replace(multiplier=2 * dice.multiplier)
     amount = fight.roll_damage(dice, f"{weapon.name} on {target.name}")
     if target.hit_points is None:
-        fight.announce(Note(f"{amount.total:,} damage, but {target.name} has no hit points on its sheet."))
+        words = f"{amount.total:,} damage, but {target.name} has no hit points on its sheet."
+        fight.announce(DamageNoted(words, Amount(amount.total)))
     else:
         damage.hit(fight, target, Amount(amount.total), ion=weapon.type is WeaponType.ION)
     return amount.dice

@@ -5,7 +5,7 @@ whose ships make no checks, have no speed, and lose hit points and nothing else.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -280,6 +280,11 @@ class Game(ABC):
     def perform(self, fight: Fight, ship: Ship, hand: Hand, duty: Duty, mod: str | None) -> None:  # noqa: B027
         """The hand's action has been spent already."""
 
-    def second_chance(self, fight: Fight, action: int) -> tuple[Offer, Pilot] | None:
-        """An offer to mend a roll that has just failed, with the character that it is for."""
-        return None
+    def second_chances(
+        self, fight: Fight, action: int, sees: Callable[[Pilot], bool]
+    ) -> Sequence[tuple[Offer, Pilot]]:
+        """Offers to mend the rolls that have just failed, each with its character, whom the caller ``sees``.
+
+        One for a hidden character is made in private, and the others must tell nothing of it.
+        """
+        return ()

@@ -428,6 +428,14 @@ class Note(Event):
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class DamageNoted(Note):
+    """Damage to a ship that has no hit points to lose."""
+
+    tag = "damage_noted"
+    amount: Amount
+
+
 #: All that may be announced. The cogs match on this, so the type checker finds an event with no words.
 AnyEvent = (
     GameEvent

@@ -155,14 +155,8 @@ def _(offer: e.FlyOffer) -> list[Button]:
 
 @offer_buttons.register
 def _(offer: e.ForcePointOffer) -> list[Button]:
-    return [
-        Button(
-            f"Force Point: {roll.words}" if roll.words else "Force Point",
-            Control.FORCE_POINT.id(offer.action, roll.place),
-            ButtonStyle.success,
-        )
-        for roll in offer.rolls
-    ]
+    label = f"Force Point: {offer.words}" if offer.words else "Force Point"
+    return [Button(label, Control.FORCE_POINT.id(offer.action, offer.place), ButtonStyle.success)]
 
 
 @offer_buttons.register

@@ -1,7 +1,13 @@
 """Force Points on posts with several rolls."""
 
+import asyncio
+import secrets
+
 import pytest
 
+from bot.core.kernel.caller import Caller
+from bot.rules.errors import Refusal
+from cogs.ui.reply import Reply
 from tests.cogs.wandering import run
 
 #: Faces for a laser cannon's 6d10, and Wasp's turret's one die.
@@ -50,6 +56,26 @@ async def with_vehicular_combat(sim):
     await run(sim, ("GM", "/pilot edit pilot:Bex vehicular_combat:True"))
 
 
+async def with_a_gunner(sim):
+    """Cato fires the turret, at +7."""
+    await run(
+        sim,
+        ("Cy", "/pilot add name:Cato skill:0 trained:False attack:4"),
+        ("GM", "/ship crew Wasp add:Cy station:gunner"),
+        ("GM", "/ship crew Wasp add:Ana station:pilot"),
+    )
+
+
+async def hide(sim, ships, pilots):
+    """Only a hidden ship falls back to a hidden character."""
+    await run(sim, *(("GM", f"/ship edit ship:{name} hidden:True") for name in ships))
+    await run(sim, *(("GM", f"/pilot edit pilot:{name} hidden:True") for name in pilots))
+
+
+def as_ana(sim):
+    return Caller(sim.guild.id, sim.channel("table").id, sim.member("Ana").id, secrets.randbits(60))
+
+
 async def test_one_shot_of_several_is_mended_and_the_others_stand(sim, notice, dice, status):
     fired = await fire_all(sim, notice, dice, 3, 15, 4)
     before = await status()
@@ -82,12 +108,7 @@ async def test_a_shot_at_a_ship_that_the_point_destroys_is_not_fired(sim, notice
 
 @pytest.mark.parametrize("order", [("Kara", "Cato"), ("Cato", "Kara")])
 async def test_each_character_may_spend_their_own(sim, notice, dice, status, order):
-    await run(
-        sim,
-        ("Cy", "/pilot add name:Cato skill:0 trained:False attack:4"),
-        ("GM", "/ship crew Wasp add:Cy station:gunner"),
-        ("GM", "/ship crew Wasp add:Ana station:pilot"),
-    )
+    await with_a_gunner(sim)
     fired = await fire_all(sim, notice, dice, 3, 6, who="GM")
     assert points(fired) == ["Force Point: Kara's shot (13)", "Force Point: Cato's shot (13)"]
     assert "not yours" in (await sim.press("Cy", fired, "Kara's")).text
@@ -151,3 +172,72 @@ async def test_the_pilot_chooses_between_a_maneuver_and_the_asteroids_after_it(s
     assert points(failed) == ["Force Point: the maneuver", "Force Point: asteroids (DC 25)"]
     mended = await spend(sim, dice, "Ana", failed, 2, label="asteroids")
     assert ("failed by 2" in mended.text, points(mended), (await status())["Wasp"]["hp"]) == (True, [], 120)
+
+
+@pytest.mark.parametrize(
+    ("hidden", "public", "private"),
+    [
+        (["Cato"], ["Force Point"], ["Force Point: Cato's shot (13)"]),
+        (["Kara"], ["Force Point"], ["Force Point: Kara's shot (13)"]),
+        (["Kara", "Cato"], [], ["Force Point: Kara's shot (13)", "Force Point: Cato's shot (13)"]),
+    ],
+)
+async def test_a_hidden_character_is_offered_a_point_in_private_whoever_else_failed(
+    sim, notice, dice, status, hidden, public, private
+):
+    await with_a_gunner(sim)
+    await hide(sim, ["Wasp"], hidden)
+    panel = (await sim.press("GM", notice, "Fire")).last
+    dice.load(3, 6)
+    *_, fired, aside = (await sim.press("GM", panel, "Fire all")).posts
+    assert [(post.private, points(post)) for post in (fired, aside)] == [(False, public), (True, private)]
+    assert not any(name in fired.text for name in hidden)
+    faces, hp = ([4] * LASER, 120 - (48 - 35)) if hidden[0] == "Kara" else ([4] * TURRET, 120 - (40 - 35))
+    await spend(sim, dice, "GM", aside, 3, *faces, label=hidden[0])
+    assert (await status())["Gold"]["hp"] == hp
+
+
+async def test_a_hidden_defender_is_not_hinted_at_by_the_attackers_button(sim, notice, dice):
+    await with_vehicular_combat(sim)
+    await hide(sim, ["Wasp", "Gold"], ["Kara", "Bex"])
+    panel = (await sim.press("Ana", notice, "Fire")).last
+    dice.load(3, 12, 12, 4)
+    posts = (await sim.press("Ana", panel, "Fire all")).posts
+    assert [(post.private, points(post)) for post in posts if points(post)] == [(True, ["Force Point"])]
+
+
+async def test_a_shot_that_one_point_made_needless_is_fired_if_another_saves_its_target(
+    sim, notice, dice, status
+):
+    await with_vehicular_combat(sim)
+    await run(sim, ("GM", "/ship edit ship:Gold hp:70"))
+    fired = await fire_all(sim, notice, dice, 3, 12, 9, 4)
+    killed = await spend(sim, dice, "Ana", fired, 3, *[10] * LASER, label="Kara")
+    assert (await status())["Gold"]["destroyed"]
+    await spend(sim, dice, "Bo", killed, 2)
+    assert (await status())["Gold"]["hp"] == 70 - (40 - 35)
+
+
+async def test_damage_stands_against_a_ship_with_no_hit_points(sim, notice, dice):
+    await with_vehicular_combat(sim)
+    await run(
+        sim,
+        ("GM", "/battle remove ship:Gold"),
+        ("Bo", "/ship add name:Hulk dex:18 size:gargantuan max_speed:4 defense:16"),
+        ("GM", "/battle add Hulk hex:5049 facing:N initiative:20 team:Rivals speed:1"),
+    )
+    dice.load(10, 12, *[4] * LASER)
+    hit = await run(sim, ("Ana", "/attack Hulk weapon:laser"))
+    assert "48 damage, but" in hit.text
+    assert "48 damage, but" in (await spend(sim, dice, "Bo", hit, 1)).text
+
+
+async def test_a_button_whose_id_names_no_roll_mends_the_first_and_only_once(sim, notice, dice, status):
+    dice.load(3)
+    missed = await run(sim, ("Ana", "/attack Gold weapon:laser"))
+    id, _ = missed.find("Force Point")
+    dice.load(3, *[4] * LASER)
+    presses = (sim.bot.router.handle(as_ana(sim), {"custom_id": id.rpartition(":")[0]}) for _ in range(2))
+    results = await asyncio.gather(*presses, return_exceptions=True)
+    assert [type(result) for result in results] == [Reply, Refusal]
+    assert (await status())["Gold"]["hp"] == 120 - (48 - 35)

@@ -98,10 +98,9 @@ def finish(tx: Tx, ship: Ship | None = None) -> Outcome:
     if tx.battle_id is not None:
         battle = order.settle(tx, tx.world.battles[tx.battle_id])
         offers = [*_for_the_gm(tx, battle), *_victory(tx, battle)]
-    private: list[Offer] = []
-    for game in catalog.games():
-        if (chance := game.second_chance(tx, tx.number)) and tx.sight.sees(character := chance[1]):
-            (private if character.hidden else offers).insert(0, chance[0])
+    chances = [each for game in catalog.games() for each in game.second_chances(tx, tx.number, tx.sight.sees)]
+    offers[:0] = [offer for offer, character in chances if not character.hidden]
+    private = [offer for offer, character in chances if character.hidden]
     outcome = report(tx, ship)
     if ship is not None and not outcome.new_turn and _gave_the_owner_a_shot(tx, ship.id):
         outcome = replace(outcome, pings=(*outcome.pings, ship.owner))

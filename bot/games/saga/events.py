@@ -158,17 +158,12 @@ class FlyOffer(Offer):
 
 
 @dataclass(frozen=True, slots=True)
-class MendableRoll:
-    #: Among its action's events.
+class ForcePointOffer(Offer):
+    action: int
+    #: The roll's, among the action's events.
     place: int
     #: Which roll it is, where that is not plain.
     words: str
-
-
-@dataclass(frozen=True, slots=True)
-class ForcePointOffer(Offer):
-    action: int
-    rolls: tuple[MendableRoll, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Force Points, spent after a failure: the dice stand, and the action is worked out again."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from bot.games.saga.events import (
     ForcePointOffer,
     ForcePointSpent,
     Maneuvered,
-    MendableRoll,
     SideChosen,
     SpeedTried,
     Worked,
@@ -25,7 +25,17 @@ from bot.games.sheets import weapons_of
 from bot.rules.checks import BAD_FAILURE, Check, Term, Working, net
 from bot.rules.errors import Refusal
 from bot.rules.text import figure
-from bot.state.events import Amount, AnyEvent, Attacked, Damaged, Drifted, Ref, RoundBegan, TurnEnded
+from bot.state.events import (
+    Amount,
+    AnyEvent,
+    Attacked,
+    Damaged,
+    DamageNoted,
+    Drifted,
+    Ref,
+    RoundBegan,
+    TurnEnded,
+)
 from bot.state.fight import Fight
 from bot.state.records import Pilot
 from bot.state.rolls import NewRoll
@@ -35,7 +45,7 @@ Rolled = Maneuvered | Checked | SpeedTried | Worked | Evaded | AsteroidsCrossed 
 #: The events that an action which can be worked out again begins with.
 _OPENERS = (Maneuvered, SideChosen, Checked, SpeedTried, Worked, Attacked)
 _MOST = 6
-#: Rolls of one post that get a button: a row of them.
+#: Rolls of one message that get a button: a row of them.
 _OFFERED = 5
 
 
@@ -44,6 +54,12 @@ class Failure(NamedTuple):
     place: int
     event: Rolled
     character: Pilot
+
+
+class _Shot(NamedTuple):
+    event: Attacked
+    #: Empty if none was rolled.
+    damage: list[Amount]
 
 
 def dice_for(level: int) -> int:
@@ -139,15 +155,16 @@ def _words(failure: Failure, among_others: bool) -> str:
     return f"{name}'s Vehicular Combat" if is_a_defence(failure) else "the maneuver"
 
 
-def offer(fight: Fight, action: int) -> tuple[ForcePointOffer, Pilot] | None:
-    """With a character who stands for all that it names: several in plain sight, or one who is hidden."""
-    failures = failures_in(fight.world, fight.events)
-    if not failures:
-        return None
-    in_plain_sight = [each for each in failures if not each.character.hidden]
-    offered = (in_plain_sight or failures[:1])[:_OFFERED]
-    rolls = tuple(MendableRoll(each.place, _words(each, len(offered) > 1)) for each in offered)
-    return ForcePointOffer(action, rolls), offered[0].character
+def offers(fight: Fight, action: int, sees: Callable[[Pilot], bool]) -> list[tuple[ForcePointOffer, Pilot]]:
+    """A button's words count only the failures that its reader knows of."""
+    known = [each for each in failures_in(fight.world, fight.events) if sees(each.character)]
+    public = [each for each in known if not each.character.hidden]
+    private = [each for each in known if each.character.hidden]
+    return [
+        (ForcePointOffer(action, each.place, _words(each, len(among) > 1)), each.character)
+        for failures, among in ((public, public), (private, known))
+        for each in failures[:_OFFERED]
+    ]
 
 
 def _working(event: Rolled) -> Working:
@@ -155,23 +172,17 @@ def _working(event: Rolled) -> Working:
     return event.figures if isinstance(event.figures, Working) else event.figures.working
 
 
-def spend(
-    fight: Fight,
-    action: int,
-    events: Sequence[AnyEvent],
-    failure: Failure,
-    earlier: Iterable[ForcePointSpent],
-) -> None:
+def spend(fight: Fight, action: int, workings: Sequence[Sequence[AnyEvent]], failure: Failure) -> None:
     """Work an action out again, once its changes have been taken back.
 
-    ``earlier`` are the points that others have already spent on it, whose bonuses are in its checks.
+    ``workings`` are its events and then, if others' Force Points made it, those of each earlier working.
     """
-    failed, deeds = failure.event, deeds_of(events)
+    failed, deeds = failure.event, deeds_of(workings[0])
     faces = [fight.dice.randint(1, _MOST) for _ in range(dice_for(failure.character.level))]
     bonus = max(faces)
     fight.rolls.append(NewRoll("Force Point", "best d6", bonus, ()))
     if isinstance(deeds[0], Attacked):
-        _fire_again(fight, deeds, failed, bonus)
+        _fire_again(fight, workings, failed, bonus)
     else:
         _check_again(fight, deeds, failed, bonus)
     for ended in (fight.world.ships[event.ship.id] for event in deeds if isinstance(event, TurnEnded)):
@@ -182,7 +193,7 @@ def spend(
         ship=failed.ship, pilot=Ref.of(failure.character), bonus=bonus, action=action, figures=tuple(faces)
     )
     fight.events.insert(0, spent)
-    for point in (*earlier, spent):
+    for point in (*filter(None, map(point_spent_in, workings)), spent):
         if point.ship and point.pilot and (ship := fight.world.ships[point.ship.id]).token:
             round = fight.world.battles[ship.placed.battle].round
             fight.save_undoable(order.spend(ship, _spent_key(point.pilot), round))
@@ -206,15 +217,33 @@ def _check_again(fight: Fight, events: Sequence[AnyEvent], failed: Rolled, bonus
 def _damage_of(shot: Attacked, following: Iterable[AnyEvent]) -> list[Amount]:
     own = takewhile(lambda event: not isinstance(event, Attacked), following)
     dice = shot.figures.damage if shot.figures else ""
-    return [Amount(event.amount.total, dice) for event in own if isinstance(event, Damaged)]
+    return [Amount(event.amount.total, dice) for event in own if isinstance(event, Damaged | DamageNoted)]
 
 
-def _fire_again(fight: Fight, events: Sequence[AnyEvent], failed: Rolled, bonus: int) -> None:
+def _shots_in(workings: Sequence[Sequence[AnyEvent]]) -> list[_Shot]:
+    """Each as it was last worked out, with the last damage rolled for it.
+
+    A working lacks the shots that came after their target was destroyed, so a shot is known by its target
+    and by how many came before it there.
+    """
+    shots: dict[tuple[int, int], _Shot] = {}
+    for events in reversed(workings):
+        fired_at = Counter[int]()
+        for place, event in enumerate(events):
+            if isinstance(event, Attacked):
+                fired_at[event.target.id] += 1
+                key = event.target.id, fired_at[event.target.id]
+                before = shots[key].damage if key in shots else []
+                shots[key] = _Shot(event, _damage_of(event, events[place + 1 :]) or before)
+    return list(shots.values())
+
+
+def _fire_again(fight: Fight, workings: Sequence[Sequence[AnyEvent]], failed: Rolled, bonus: int) -> None:
     """Every d20 and all damage stand. A shot whose target is now destroyed before it is not fired."""
     world = fight.world
-    evasions = {event.ship.id: event for event in events if isinstance(event, Evaded)}
-    for place, shot in enumerate(events):
-        if not isinstance(shot, Attacked) or (target := world.ships[shot.target.id]).damage.destroyed:
+    evasions = {e.ship.id: e for events in reversed(workings) for e in events if isinstance(e, Evaded)}
+    for shot, damage in _shots_in(workings):
+        if (target := world.ships[shot.target.id]).damage.destroyed:
             continue
         check, working = _with_bonus(shot, bonus if shot is failed else 0)
         fight.standing_checks = [(check, working)]
@@ -222,7 +251,7 @@ def _fire_again(fight: Fight, events: Sequence[AnyEvent], failed: Rolled, bonus:
             # Vehicular Combat meets the first hit, which may now be an earlier shot.
             tried, terms = _with_bonus(evasion, bonus if evasion is failed else 0)
             fight.standing_checks.append((replace(tried, dc=check.total), terms))
-        fight.standing_damage = _damage_of(shot, events[place + 1 :])
+        fight.standing_damage = damage
         ship, aim = world.ships[shot.ship.id], shot.figures
         assert aim is not None
         weapon = next(each for each in weapons_of(ship.sheet) if each.id == aim.weapon)

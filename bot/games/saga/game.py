@@ -1,6 +1,6 @@
 """Saga, as shared code sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.fight.damage import shield_rating
@@ -215,8 +215,10 @@ class Saga(Game):
     def perform(self, fight: Fight, ship: Ship, hand: Hand, duty: Duty, mod: str | None) -> None:
         duties.perform(fight, ship, hand, duty, mod)
 
-    def second_chance(self, fight: Fight, action: int) -> tuple[Offer, Pilot] | None:
-        return force.offer(fight, action)
+    def second_chances(
+        self, fight: Fight, action: int, sees: Callable[[Pilot], bool]
+    ) -> Sequence[tuple[Offer, Pilot]]:
+        return force.offers(fight, action, sees)
 
 
 GAME = Saga()

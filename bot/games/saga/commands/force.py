@@ -26,16 +26,16 @@ async def _workings(tx: Tx, number: int) -> list[Action]:
 async def spend(tx: Tx, number: int, place: int | None = None) -> Outcome:
     """``place`` is the roll's among the action's events. With none, it is the first that failed."""
     workings = await _workings(tx, number)
-    events = workings[0].read_events()
+    told = [working.read_events() for working in workings]
     failure = next(
-        (each for each in force.failures_in(tx.world, events) if place in (None, each.place)), None
+        (each for each in force.failures_in(tx.world, told[0]) if place in (None, each.place)), None
     )
     if failure is None:
         raise Refusal(_TOO_LATE)
     battle = tx.world.battles.get(workings[0].battle or 0)
     concerned = [
         ref
-        for event in force.deeds_of(events)
+        for event in force.deeds_of(told[0])
         for ref in (event.actor, event.target if isinstance(event, Attacked) else None)
         if ref
     ]
@@ -52,6 +52,5 @@ async def spend(tx: Tx, number: int, place: int | None = None) -> Outcome:
     else:
         # With no ship to mark as changed, this is what keeps the button from working twice.
         await actions.rewrite(tx.session, number, [], State.UNDONE)
-    earlier = filter(None, (force.point_spent_in(working.read_events()) for working in workings))
-    force.spend(tx, number, events, failure, earlier)
+    force.spend(tx, number, told, failure)
     return finish(tx, ships[0] if ships else None)
