@@ -20,6 +20,7 @@ from bot.hosting.housekeeping import keep_house
 from bot.hosting.lock import sole_use
 from bot.hosting.timekeeper import Timekeeper
 from bot.hosting.watch import Watch
+from bot.stop_signals import STOP_SIGNALS
 from bot.store import backups
 from bot.store.database import Database
 from bot.store.engine import Location, StorageFault
@@ -30,7 +31,6 @@ log = logging.getLogger(__name__)
 
 #: Seconds that a stop allows for what is under way. Supervisors should allow a little more.
 PATIENCE = 20.0
-_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
 #: At Python 3.11's 700, the collector goes through a command's objects several times while it runs.
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
@@ -125,10 +125,10 @@ def _stop_on_signal() -> asyncio.Event:
     def asked() -> None:
         stop.set()
         # A second signal kills, which loses nothing that was announced.
-        for number in _SIGNALS:
+        for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
 
-    for number in _SIGNALS:
+    for number in STOP_SIGNALS:
         try:
             loop.add_signal_handler(number, asked)
         except NotImplementedError:

@@ -13,10 +13,12 @@ from bot.draw.worker import HEADER, message
 _WORKER = (sys.executable, "-P", "-m", "bot.draw.worker")
 #: Bytes of answers that may be read ahead.
 _BUFFER = 2**20
+#: Seconds after which a picture's process counts as stuck, and how many times as long a slow job has.
+PATIENCE, _SLOWER = 30.0, 6
 
 
 class NotDrawn(Exception):
-    """The drawing raised an error, or its process ended."""
+    """The drawing raised an error, or its process ended or got stuck."""
 
 
 def _environment() -> dict[str, str]:
@@ -27,7 +29,7 @@ def _environment() -> dict[str, str]:
 class _Worker:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
-        self.process = process
+        self._process = process
         self._jobs, self._answers = process.stdin, process.stdout
         self._numbers = itertools.count()
         self._waiting: dict[int, asyncio.Future[Picture | str]] = {}
@@ -38,6 +40,13 @@ class _Worker:
         self._jobs.write(message(number, is_slow, drawing))
         self._waiting[number] = asyncio.get_running_loop().create_future()
         return await self._waiting[number]
+
+    async def end(self) -> None:
+        with suppress(ProcessLookupError):
+            self._process.kill()
+        # Unlike gather, this leaves the reading to finish even if the caller is cancelled.
+        await asyncio.wait([self.reading])
+        await self._process.wait()
 
     async def _read(self) -> None:
         try:
@@ -56,7 +65,7 @@ class _Worker:
 
 
 class Painter:
-    """Its process starts with the first picture, and again with the next if it has ended."""
+    """Its process starts with the first picture, and again with the next if it has ended or got stuck."""
 
     def __init__(self) -> None:
         self._worker: _Worker | None = None
@@ -71,13 +80,17 @@ class Painter:
                         *_WORKER, stdin=pipe, stdout=pipe, env=env, limit=_BUFFER
                     )
                 )
-        answer = await self._worker.draw(drawing, is_slow)
+        worker, patience = self._worker, PATIENCE * _SLOWER if is_slow else PATIENCE
+        try:
+            async with asyncio.timeout(patience):
+                answer = await worker.draw(drawing, is_slow)
+        except TimeoutError:
+            await worker.end()
+            answer = f"The process that draws gave no answer in {patience:g} seconds, and was ended."
         if isinstance(answer, str):
             raise NotDrawn(answer)
         return answer
 
     async def close(self) -> None:
         if self._worker is not None:
-            with suppress(ProcessLookupError):
-                self._worker.process.kill()
-            await asyncio.gather(self._worker.reading, self._worker.process.wait())
+            await self._worker.end()

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 from bot.draw.picture import Drawing, Picture
+from bot.stop_signals import STOP_SIGNALS
 
 #: Before each message, in either direction: the job's number, whether it is slow, and the message's length.
 HEADER = struct.Struct("!Q?I")
@@ -27,10 +28,13 @@ def _send(output: BinaryIO, data: bytes) -> None:
 
 def main() -> None:
     # A stop signals the bot's whole group, while the bot may still have pictures to finish.
-    for each in (signal.SIGINT, signal.SIGTERM):
+    for each in STOP_SIGNALS:
         signal.signal(each, signal.SIG_IGN)
+    # Whatever is printed must not get in among the answers.
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
     # Drawing waits neither for the bot to read an answer, nor for a replay.
-    sender, slow_jobs = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+    # This thread only reads, so that it notices the bot's end even while a job is stuck.
+    sender, quick_jobs, slow_jobs = (ThreadPoolExecutor(1) for _ in range(3))
 
     def draw(number: int, job: bytes) -> None:
         """What fails is answered with its traceback."""
@@ -38,15 +42,11 @@ def main() -> None:
             answer = pickle.loads(job)()
         except Exception:
             answer = traceback.format_exc()
-        sender.submit(_send, sys.stdout.buffer, message(number, False, answer))
+        sender.submit(_send, answers, message(number, False, answer))
 
     while len(header := sys.stdin.buffer.read(HEADER.size)) == HEADER.size:
         number, is_slow, length = HEADER.unpack(header)
-        job = sys.stdin.buffer.read(length)
-        if is_slow:
-            slow_jobs.submit(draw, number, job)
-        else:
-            draw(number, job)
+        (slow_jobs if is_slow else quick_jobs).submit(draw, number, sys.stdin.buffer.read(length))
     # Nobody is left to read what is still being drawn.
     os._exit(0)
 

@@ -3,7 +3,9 @@
 import asyncio
 import io
 import os
+import sys
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from PIL import Image
 
 from bot.draw.faces import faces_chart
 from bot.draw.painter import NotDrawn, Painter
+from bot.draw.worker import message
 from tests.support import ANA
 
 CHART = partial(faces_chart, range(20), "Faces")
@@ -51,6 +54,39 @@ async def test_a_process_that_dies_is_replaced(painter):
     with pytest.raises(NotDrawn, match="has ended"):
         await painter.draw(partial(os._exit, 1), False)
     assert await painter.draw(CHART, False) == CHART()
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+async def test_a_job_that_never_ends_is_given_up_and_holds_up_no_later_one(painter, monkeypatch, is_slow):
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.draw.painter.PATIENCE", 0.2)
+        with pytest.raises(NotDrawn, match="no answer"):
+            await asyncio.wait_for(painter.draw(partial(time.sleep, 600), is_slow), 5)
+    assert await painter.draw(CHART, is_slow) == CHART()
+
+
+async def test_what_a_drawing_prints_is_not_taken_for_a_picture(painter):
+    await asyncio.wait_for(painter.draw(partial(print, "A stray line", flush=True), False), 5)
+    assert await painter.draw(CHART, False) == CHART()
+
+
+async def test_a_process_that_cannot_be_started_is_tried_again(painter, monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.draw.painter._WORKER", (tmp_path / "missing",))
+        with pytest.raises(FileNotFoundError):
+            await painter.draw(CHART, False)
+    assert await painter.draw(CHART, False) == CHART()
+
+
+async def test_it_ends_with_its_input_even_in_mid_job():
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(sys.executable, "-m", "bot.draw.worker", stdin=pipe)
+    try:
+        await asyncio.wait_for(process.communicate(message(0, False, partial(time.sleep, 600))), 5)
+        assert process.returncode == 0
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
 
 
 @pytest.mark.skipif(not Path("/proc").exists(), reason="It finds the process in /proc")
