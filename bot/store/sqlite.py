@@ -45,6 +45,7 @@ class _Connection:
         self._db = sqlite_file.connect(path, isolation_level=None, timeout=BUSY_WAIT, check_same_thread=False)
         self._db.row_factory = sqlite3.Row
         self._waiting: list[tuple[str, Sequence[Row]]] = []
+        self._rollback: asyncio.Future[None] | None = None
 
     async def call(self, work: Callable[[sqlite3.Connection], T]) -> T:
         waiting, self._waiting = self._waiting, []
@@ -81,8 +82,15 @@ class _Connection:
         return self._db.execute(sql, values).fetchall()
 
     async def roll_back(self) -> None:
+        """It goes on even if its caller is cancelled."""
         self._waiting.clear()
-        await self.call(sqlite3.Connection.rollback)
+        self._rollback = asyncio.get_running_loop().run_in_executor(self._thread, self._db.rollback)
+        await asyncio.shield(self._rollback)
+
+    async def until_idle(self) -> None:
+        """What makes no trip to the thread must not overtake a rollback that was left running there."""
+        if self._rollback and not self._rollback.done():
+            await asyncio.wait([self._rollback])
 
     async def close(self) -> None:
         async with self.lock:
@@ -125,6 +133,7 @@ class SqliteEngine:
         if (connection := self._connections.get(write)) is None:
             raise StorageFault("the database is closed")
         async with connection.lock:
+            await connection.until_idle()
             try:
                 yield connection
             except BaseException as error:

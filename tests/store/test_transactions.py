@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import sqlite3
+import threading
 from contextlib import closing
 from dataclasses import replace
 
@@ -88,6 +89,33 @@ async def test_a_cancellation_at_any_moment_leaves_memory_and_disk_agreeing(data
     await train(database)
     async with running(location) as fresh:
         assert await skill(database) == await skill(fresh) == len((await contents(location))["drafts"])
+
+
+async def test_a_second_cancellation_does_not_hand_on_an_open_transaction(tmp_path):
+    began, go_on = threading.Event(), threading.Event()
+
+    def slow(_):
+        began.set()
+        go_on.wait(30)
+
+    async def hang():
+        async with database.engine.connect(write=True) as db:
+            await db.run_briefly("INSERT INTO meta VALUES ('half', 'done')")
+            await db.call(slow)
+
+    async with running(tmp_path / "bot.db") as database:
+        await train(database)
+        task = asyncio.create_task(hang())
+        await asyncio.to_thread(began.wait, 30)
+        for _ in range(2):
+            task.cancel()
+            await asyncio.sleep(0)
+        following = asyncio.create_task(train(database))
+        await asyncio.sleep(0)
+        go_on.set()
+        await following
+        assert await skill(database) == 2
+        assert not await sql(database.location, "SELECT 1 FROM meta WHERE name = 'half'")
 
 
 async def test_a_read_keeps_none_of_its_changes(database):
