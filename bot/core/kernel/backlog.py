@@ -9,12 +9,13 @@ from bot.core.kernel.caller import Caller
 from bot.core.kernel.recap import Deed, deeds_of
 from bot.store import unposted
 from bot.store.database import Database
-from bot.store.engine import StorageFault
+from bot.store.engine import StorageFault, UnknownOutcome
 from bot.store.runs import Run
 from bot.store.unposted import EVERYONE, Unposted
 
 __all__ = ["Backlog", "DamageNotice", "Owed", "Recap", "Unposted", "lost_by"]
 log = logging.getLogger(__name__)
+_FAULTS = (StorageFault, UnknownOutcome)
 
 
 def lost_by(caller: Caller, place: int, body: str, *, private: bool) -> Unposted:
@@ -97,8 +98,8 @@ class Backlog:
         try:
             async with self._database.transaction(server, write=True) as session:
                 kept = [message for message in messages if await unposted.keep(session, message)]
-        except StorageFault as error:
-            log.error("Could not keep a reply for later: %s", error)
+        except _FAULTS as error:
+            log.error("Could not keep a reply for later: %r", error)
             return False
         self._places |= {(server, message.channel, message.viewer) for message in kept}
         for message in kept:
@@ -112,8 +113,8 @@ class Backlog:
             if done:
                 async with self._database.transaction(server, write=True) as session:
                     await unposted.discard(session, done)
-        except StorageFault as error:
-            log.error("Could not note that some lost replies were shown, so they may repeat: %s", error)
+        except _FAULTS as error:
+            log.error("Could not note that some lost replies were shown, so they may repeat: %r", error)
         self._in_hand -= {(server, message.id) for message in (*done, *left)}
         self._places |= {(server, message.channel, message.viewer) for message in left}
 
@@ -141,8 +142,8 @@ class Backlog:
                 deeds = await deeds_of(session, [message.action for message in cut_off])
                 if not deeds:
                     await unposted.discard(session, cut_off)
-        except StorageFault as error:
-            log.error("Could not fetch the replies kept for later: %s", error)
+        except _FAULTS as error:
+            log.error("Could not fetch the replies kept for later: %r", error)
             self._places |= places
             return []
         owed: list[Owed] = [message for message in messages if message.body is not None]
