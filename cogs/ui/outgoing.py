@@ -10,11 +10,15 @@ import discord
 from bot.rules.errors import Refusal
 from cogs.ui import errors, overflow
 from cogs.ui.jobs import JobQueue
-from cogs.ui.message import chunks, view_of
+from cogs.ui.message import LENGTH, chunks, length, view_of
 from cogs.ui.reply import Reply
 from cogs.ui.uplink import Uplink
 
-NO_FILES = "⚠️ The file could not be sent: the bot needs the **Attach Files** permission in this channel."
+#: Why Discord refuses a file, by its answer's status.
+_REFUSALS = {
+    403: "the bot needs the **Attach Files** permission in this channel",
+    413: "Discord finds it too large",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +100,8 @@ async def deliver(message: Message, send: Callable[[Message], Awaitable[None]]) 
     try:
         await send(message)
     except discord.HTTPException as error:
-        if not message.uploads or error.status not in (403, 413):
+        if not message.uploads or error.status not in _REFUSALS:
             raise
-        await send(Message(replace(message.reply, text=chunks(f"{message.reply.text}\n{NO_FILES}")[0])))
+        reply = message.reply
+        explained = f"{reply.text}\n⚠️ The file could not be sent: {_REFUSALS[error.status]}."
+        await send(Message(replace(reply, text=explained) if length(explained) <= LENGTH else reply))
