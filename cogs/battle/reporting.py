@@ -62,21 +62,22 @@ class Reporting(BaseCog):
 
     @pressed(Control.LOG_EXPORT)
     async def log_export(self, caller: Caller, battle: int, after: int | None = None) -> Reply:
-        """``after`` is the last entry of the part before, if the log is too long for one file."""
-        data = bytearray()
+        """``after`` is the last action of the part before, if the log is too long for one file."""
+        data, places = bytearray(), list[int]()
         async with self.jobs.long_turn(caller.user):
             async for stretch in history.whole_log(self.core, caller, battle, after or 0):
                 data += words.log_text(stretch.entries).encode()
+                places += (entry.place for entry in stretch.entries)
                 if len(data) >= limits.LOG_BYTES:
                     break
         text, buttons = f"The log of {bold(stretch.name)}", []
-        if after:
-            text += f", after entry {after}"
+        before = places[0] - 1 if places else 0
+        if before:
+            text += f", after entry {before}"
         if stretch.has_newer:
-            last = stretch.entries[-1].number
-            text += f", up to entry {last}. It is too long for one file"
-            buttons.append(Button("Next part", Control.LOG_EXPORT.id(battle, last)))
-        name = f"battle-log-after-{after}.txt" if after else "battle-log.txt"
+            text += f", up to entry {places[-1]}. It is too long for one file"
+            buttons.append(Button("Next part", Control.LOG_EXPORT.id(battle, stretch.entries[-1].number)))
+        name = f"battle-log-after-{before}.txt" if before else "battle-log.txt"
         return Reply(f"{text}.", True, [buttons], file=(name, f"{stretch.name}\n".encode() + data))
 
     @slash("An animation of the fight so far", BATTLE, call="replay")

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from itertools import pairwise
 
 import pytest
 from discord import AppCommandOptionType as Kind
@@ -132,7 +133,7 @@ def test_an_abridged_text_fits_and_counts_what_it_leaves_out(last):
 
 
 async def test_a_long_log_comes_in_parts_that_add_up(sim, monkeypatch):
-    for line in ("/battle start", *["/battle add X-wing"] * 6):
+    for line in ("/battle start", *["/battle add X-wing", "/roll d20"] * 6):
         await sim.say("GM", line)
     whole = (await sim.say("Bo", "/battle log export:True")).last.files[0].data.splitlines()
     monkeypatch.setattr(limits, "LOG_BYTES", 150)
@@ -142,6 +143,9 @@ async def test_a_long_log_comes_in_parts_that_add_up(sim, monkeypatch):
         parts.append((await sim.press("Bo", parts[-1], "Next part")).last)
     assert len({part.files[0].name for part in parts}) == len(parts) > 2
     assert [line for part in parts for line in part.files[0].data.splitlines()[1:]] == whole[1:]
+    for part, following in pairwise(parts):
+        last = int(part.files[0].data.splitlines()[-1].split()[0])
+        assert (f"up to entry {last}." in part.text, f"after entry {last}" in following.text) == (True, True)
 
 
 async def test_a_battle_is_ended_from_another_channel_in_private_and_undone_in_its_own(sim):
