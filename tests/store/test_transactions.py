@@ -183,6 +183,18 @@ async def test_a_full_sqlite_file_changes_nothing_and_recovers(tmp_path):
         assert await skill(database) == 2
 
 
+async def test_a_file_that_fills_during_a_brief_statement_changes_nothing(tmp_path):
+    async with running(tmp_path / "full.db") as database:
+        await train(database)
+        before = await contents(database.location)
+        await set_up(database, "PRAGMA max_page_count = 1")
+        with pytest.raises(StorageFault, match="full"):
+            async with database.transaction(SERVER, write=True) as session:
+                session.set((Pilot, 1), None)
+                await session.db.run_briefly("INSERT INTO meta VALUES ('large', :text)", text="x" * 100_000)
+        assert (await skill(database), await contents(database.location)) == (1, before)
+
+
 async def test_a_locked_sqlite_file_can_still_be_read(tmp_path, monkeypatch):
     monkeypatch.setattr(engine, "LOCK_WAIT", 0.01)
     async with running(tmp_path / "locked.db") as database:
