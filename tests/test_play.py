@@ -3,12 +3,13 @@ import socket
 import subprocess
 import sys
 
+import aiohttp
 import pytest
 
 from bot.play import demo
 from bot.play.fights import StandIn
 from bot.play.stock import stocked_simulator
-from bot.play.web import NEWCOMER, VIEWERS, PageSimulator, Table
+from bot.play.web import NEWCOMER, VIEWERS, PageSimulator, Table, page_of
 
 
 def play(folder, *arguments, script=""):
@@ -150,6 +151,21 @@ async def test_plain_chat_in_the_web_page_is_answered(page):
         await page.type("Player1", text)
         await page.catch_up()
         assert answer in page.seen_by("Player1")[-1]
+
+
+async def test_the_page_loads_our_script_and_through_it_simcords_own(page):
+    pytest.importorskip("av")
+    async with page_of(page.sim, None) as served, aiohttp.ClientSession(raise_for_status=True) as browser:
+
+        async def get(path):
+            async with browser.get(served.url.partition("/#")[0] + path) as response:
+                return await response.text()
+
+        html = await get("/")
+        ours = await get(re.search(r'<script type="module" src="(.+?)"', html)[1])
+        assert "initTimeline" in await get(re.search(r'import "(.+?)"', ours)[1])
+    ids = re.findall(r'getElementById\("(.+?)"\)', ours)
+    assert ids and all(f'id="{id}"' in html for id in ids)
 
 
 async def test_a_secret_roll_typed_as_chat_never_shows_to_another_member(page):

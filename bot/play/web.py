@@ -4,6 +4,7 @@ import asyncio
 import webbrowser
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import discord
@@ -166,16 +167,22 @@ class Table:
         await _when_free(self._sim.env.settle)
 
 
+def page_of(sim: Simulator, port: int | None) -> "simcord.Preview":
+    """simcord's page, with a script of ours around its own, for which it has no setting."""
+    viewers = [sim.member(name) for name in VIEWERS]
+    page = sim.env.preview(sim.channel("table"), viewers=viewers, layout="channel", port=port)
+    scripts = {"/simcord.js": "app.js", "/app.js": str(Path(__file__).with_name("follow.js"))}
+    page._server._STATIC_FILES = page._server._STATIC_FILES | scripts  # type: ignore[misc]
+    return page
+
+
 async def serve(seed: int | None, port: int | None, open_browser: bool, encounter: str | None = None) -> None:
     async with stocked_simulator(seed, reads_chat=True, kind=PageSimulator) as sim:
         table = Table(sim)
         await table.welcome()
         if encounter is not None:
             await table.start_fight(NEWCOMER, encounter)
-        viewers = [sim.member(name) for name in VIEWERS]
-        async with sim.env.preview(
-            sim.channel("table"), viewers=viewers, layout="channel", port=port
-        ) as page:
+        async with page_of(sim, port) as page:
             print(f"Open {page.url}\nCtrl+C stops it.", flush=True)
             if open_browser:
                 await asyncio.to_thread(webbrowser.open, page.url)
