@@ -73,22 +73,29 @@ def _helm_text(helm: Helm, picked: list[Move], chosen: Move | None) -> str:
     elif helm.speeds is None:
         lines.append("Pick a move.")
     elif not helm.problem:
-        lines.append(
-            f"Pick a maneuver at speed {setting.speed}, or another speed. One marked ? needs a check first."
-        )
+        lines.append(f"Pick a maneuver at speed {setting.speed}, or another speed.")
+    if helm.speeds and not picked and not helm.problem:
+        offered = _speeds_around(helm.speeds, setting.speed or 0)
+        if any(speed not in helm.speeds.legal for speed in offered):
+            lines.append("-# A speed marked ? needs a check first.")
     return "\n".join(filter(None, lines))
 
 
-def _speed_buttons(draft: str, speeds: Speeds, shown: int) -> Row:
-    """Five speeds around the one shown. Those that are not legal yet carry a question mark."""
+def _speeds_around(speeds: Speeds, shown: int) -> range:
+    """As many as fit in a row of buttons."""
     first = max(0, min(shown - 2, speeds.top - 4))
+    return range(first, min(first + 4, speeds.top) + 1)
+
+
+def _speed_buttons(draft: str, speeds: Speeds, shown: int) -> Row:
+    """Those that are not legal yet carry a question mark."""
     return [
         Button(
             f"Speed {speed}" if speed in speeds.legal else f"{speed}?",
             Control.HELM_SPEED.id(draft, speed),
             lit(speed == shown),
         )
-        for speed in range(first, min(first + 4, speeds.top) + 1)
+        for speed in _speeds_around(speeds, shown)
     ]
 
 

@@ -7,10 +7,20 @@ from bot.core.kernel.lookup import Which
 from bot.core.kernel.sight import Sight
 from bot.core.kernel.transaction import Tx
 from bot.core.kernel.views import ShipView
+from bot.fight import gunnery
 from bot.games.base import Profile
 from bot.games.catalog import game_of
+from bot.games.sheets import weapons_of
 from bot.rules.checks import Flyer
 from bot.state.records import Ship
+
+
+@dataclass(frozen=True, slots=True)
+class Reloading:
+    #: How many of the weapon's guns can fire meanwhile.
+    ready: int
+    #: The round in which one more can.
+    until: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +32,21 @@ class Card:
     battle_channel: int | None
     #: Whether the caller is a GM, who may not have meant to leave a ship in plain sight.
     for_gm: bool
+    #: By weapon id.
+    reloading: dict[int, Reloading]
+
+
+def _reloading(ship: Ship, round: int) -> dict[int, Reloading]:
+    found = {}
+    for weapon in weapons_of(ship.sheet):
+        if not weapon.reload:
+            continue
+        ready = len(gunnery.ready_guns(ship, weapon, round))
+        for later in range(round + 1, round + weapon.reload + 2):
+            if len(gunnery.ready_guns(ship, weapon, later)) > ready:
+                found[weapon.id] = Reloading(ready, later)
+                break
+    return found
 
 
 def card_of(tx: Tx, ship: Ship, sight: Sight) -> Card:
@@ -33,6 +58,7 @@ def card_of(tx: Tx, ship: Ship, sight: Sight) -> Card:
         bool(seat.pilot and seat.pilot.hidden),
         battle.channel if battle else None,
         tx.is_gm,
+        _reloading(ship, battle.round) if battle else {},
     )
 
 

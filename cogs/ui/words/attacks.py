@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules.checks import net
-from bot.rules.text import escape, figure, signed
+from bot.rules.text import counted, escape, figure, signed
 from bot.state import events as e
 from cogs.ui.words.checks import OVERRIDE, arithmetic, bold, small, step_words, unbroken, who
 
@@ -101,13 +101,15 @@ def volley(events: Sequence[e.AnyEvent]) -> str:
         times = f" {landed} of {len(shots)} times" if 0 < landed < len(shots) else f" {_times(len(shots))}"
     if not landed:
         return f"💨 misses {target}{times}"
-    parts = [
-        f"🎯 hits {target}{times}" + (f" for **{sum(hit.amount.total for hit in hits):,}**" if hits else "")
-    ]
+    total = f" for **{sum(hit.amount.total for hit in hits):,}**" if hits else ""
+    criticals = sum(shot.doubled for shot in shots)
+    critical = f" ({counted(criticals, 'critical hit')})" if criticals else ""
+    parts = [f"🎯 hits {target}{times}{total}{critical}"]
     if hits and (first := hits[0].figures) and (last := hits[-1].figures):
         before, after = first.hp[0], last.hp[1]
         left = unbroken(f"{first.unit.lower()} {before:,} → **{after:,}**")
         parts.append(left if after < before else "which does not get through")
     if steps:
         parts.append(f"condition **{step_words(steps[-1].new)}**")
-    return ", ".join(parts) + (_fate(hits[-1]) if hits else "")
+    fate = _fate(hits[-1]) if hits else ""
+    return ", ".join(parts) + (f".{fate}" if fate else "")

@@ -1,7 +1,9 @@
 """Ships and pilots in words."""
 
+from collections.abc import Mapping
+
 from bot.core.kernel.views import EffectView, PilotView, ShipFigures, ShipView
-from bot.core.roster.cards import Card
+from bot.core.roster.cards import Card, Reloading
 from bot.games import catalog
 from bot.rules.checks import UNKNOWN_PILOT
 from bot.rules.condition import DISABLED, HALF_SPEED
@@ -28,12 +30,21 @@ def _effect_words(effect: EffectView) -> str:
     return f"✨ {escape(effect.name)}" + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
 
 
-def weapon_lines(figures: ShipFigures) -> list[str]:
+def _reloading_words(reloading: Reloading | None) -> str:
+    if reloading is None:
+        return ""
+    if reloading.ready:
+        return f"⏳ **{reloading.ready} ready, and more in round {reloading.until}**"
+    return f"⏳ **reloading until round {reloading.until}**"
+
+
+def weapon_lines(figures: ShipFigures, reloading: Mapping[int, Reloading] | None = None) -> list[str]:
     lines = []
     for weapon in figures.weapons:
         ammo = "" if weapon.ammo is None else f"**{figures.ammo(weapon)}/{weapon.ammo}** shots"
         count = f"{weapon.count} × " if weapon.count > 1 else ""
-        lines.append(f"- {count}{bold(weapon.name)}: {_joined(*weapon.traits, ammo)}")
+        wait = _reloading_words(reloading.get(weapon.id)) if reloading else ""
+        lines.append(f"- {count}{bold(weapon.name)}: {_joined(*weapon.traits, ammo, wait)}")
     return lines
 
 
@@ -82,7 +93,8 @@ def ship_card(card: Card) -> str:
     if ship.choice:
         lines.append(f"Still to choose: {listed((way.name for way in ship.choice.ways), 'or')}")
     where = f"in battle in <#{card.battle_channel}>, {pose_words(ship.token.pose)}" if ship.token else ""
-    return "\n".join(filter(None, (*lines, _joined(crew_words(ship), where), *weapon_lines(ship.known))))
+    lines += [_joined(crew_words(ship), where), *weapon_lines(ship.known, card.reloading)]
+    return "\n".join(filter(None, lines))
 
 
 def ship_line(ship: ShipView) -> str:

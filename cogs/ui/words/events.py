@@ -216,9 +216,17 @@ def _condition(event: e.ConditionMoved) -> str:
     return f"{mark} {whose} {steps}  {pips(event.new)}{effects.get(event.new, '')}"
 
 
+def _change(name: str, old: str, new: str) -> str:
+    # A ship has many weapons, so "none" would say that it had no other.
+    if name == "weapon" and old == "none":
+        return f"gains {bold(new)}"
+    if name == "weapon" and new == "none":
+        return f"loses {bold(old)}"
+    return f"{escape(name)} {escape(old)} → {bold(new)}"
+
+
 def _changes(changes: Iterable[tuple[str, str, str]]) -> str:
-    told = ", ".join(f"{escape(name)} {escape(old)} → {bold(new)}" for name, old, new in changes)
-    return told or "its figures are as they were"
+    return ", ".join(_change(*change) for change in changes) or "its figures are as they were"
 
 
 def _edited(event: e.Edited) -> str:
