@@ -232,3 +232,9 @@ async def test_a_bad_time_lets_none_pass(page, typed):
     await page.catch_up()
     assert "wait 12h" in page.seen_by("GM")[-1]
     assert page.sim.bot.core.now() == began
+
+
+async def test_a_shot_at_any_of_the_players_ships_needs_no_ruling():
+    async with stocked_simulator(1) as sim:
+        for ship in ("Red Five", "Dragonfly", "Gold Two", "Hammership"):
+            assert re.search(r"(Reflex|Defense)\W+\d", (await sim.say("GM", "/ship show", ship=ship)).text)

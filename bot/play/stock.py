@@ -14,7 +14,8 @@ _STOCK = (
     (FIRST_PLAYER, "/pilot add name:Rookie skill:2 trained:True"),
     (
         FIRST_PLAYER,
-        "/ship add name:Red Five size:Gargantuan dex:14 max_speed:4 hp:120 dr:10 shields:15 threshold:46",
+        "/ship add name:Red Five size:Gargantuan dex:14 max_speed:4 hp:120 dr:10 shields:15 threshold:46 "
+        "defense:18",
     ),
     (FIRST_PLAYER, "/ship add name:Dragonfly mc:C sr:5 hp:10 defense:12"),
     (FIRST_PLAYER, "/weapon add Light catapult ship:Dragonfly"),
@@ -24,7 +25,7 @@ _STOCK = (
     (GM, "/ship add name:Black Two template:TIE interceptor crew_quality:skilled hidden:True"),
 )
 CAST = (
-    "Player1 has Red Five and the spelljammer Dragonfly, Player2 has Gold Two and Hammership, "
+    "Player1 has Red Five (unarmed) and the spelljammer Dragonfly, Player2 has Gold Two and Hammership, "
     "and GM has Black Two."
 )
 

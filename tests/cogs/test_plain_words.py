@@ -84,3 +84,13 @@ async def test_a_digest_ends_its_sentence_before_a_ships_fate(sim, notice, dice)
     guns = (await sim.press("Ana", notice, "Fire")).last
     dice.load(2, 2, 2, 19, 4, 4)
     assert "1 of 4 times for **8**. 🛑" in (await sim.press("Ana", guns, "Fire all")).text
+
+
+async def test_a_digest_gives_the_totals_that_the_gm_must_rule_on(sim, notice, dice):
+    await run(sim, ("GM", "/battle add Barge mc:D sr:2 hp:2 hex:5048 team:Rivals"))
+    await run(sim, ("GM", "/battle remove ship:Gold"))
+    await run(sim, ("GM", "/weapon remove proton ship:Wasp"), ("GM", "/weapon remove laser ship:Wasp"))
+    await run(sim, ("GM", "/weapon add Ballista ship:Wasp damage:2d4 range:4 count:4 attack:1"))
+    guns = (await sim.press("Ana", notice, "Fire")).last
+    dice.load(2, 5, 8, 11)
+    assert "with **3**, **6**, **9** and **12**, for" in (await sim.press("Ana", guns, "Fire all")).text

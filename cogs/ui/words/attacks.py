@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules.checks import net
-from bot.rules.text import counted, escape, figure, signed
+from bot.rules.text import counted, escape, figure, listed, signed
 from bot.state import events as e
 from cogs.ui.words.checks import OVERRIDE, arithmetic, bold, small, step_words, unbroken, who
 
@@ -94,8 +94,9 @@ def volley(events: Sequence[e.AnyEvent]) -> str:
     hits = [event for event in events if isinstance(event, e.Damaged)]
     steps = [event for event in events if isinstance(event, e.ConditionMoved)]
     landed, target = sum(bool(shot.hit) for shot in shots), who(shots[0].target)
-    if any(shot.hit is None for shot in shots) and not landed:
-        return f"❓ fires at {target}, for the GM to rule on"
+    unruled = [f"**{figure(shot.check.total)}**" for shot in shots if shot.hit is None]
+    if unruled and not landed:
+        return f"❓ fires at {target} with {listed(unruled)}, for the GM to rule on"
     times = ""
     if len(shots) > 1:
         times = f" {landed} of {len(shots)} times" if 0 < landed < len(shots) else f" {_times(len(shots))}"
