@@ -19,6 +19,8 @@ _NEIGHBOURS = 16
 # Half heights of a hex: the closest view, the widest in which ships can share a hex, the widest that mere
 # neighbours are worth, and the widest at which tokens stay in their hexes.
 _CLOSE, _ROOMY, _NEAR, LEGIBLE = 64, 48, 36, 20
+#: The widest view for so many marks and ships in one hex. More of them need the closest.
+_ROOM_FOR_MARKS = {1: LEGIBLE, 2: 32, 3: _ROOMY}
 
 
 class Panel(NamedTuple):
@@ -134,7 +136,7 @@ def _wishes(scene: Scene, middle: Hex) -> Iterator[tuple[Sequence[Hex], int]]:
     sharing = max(Counter(close + [mark.pose.hex for mark in scene.marks]).values(), default=0)
     nearby = _CLOSE if scene.marks and sharing > 1 else _ROOMY if sharing > 2 else _NEAR
     # Marks that share a hex need it large, and so does a path that is plotted step by step.
-    wanted = LEGIBLE if not scene.marks or sharing < 2 else 32 if sharing == 2 else _ROOMY
+    wanted = _ROOM_FOR_MARKS.get(sharing, _CLOSE) if scene.marks else LEGIBLE
     if scene.reach:
         wanted = max(wanted, 32)
     yield from (([piece.pose.hex], wanted) for piece in _leading(scene)[1:])

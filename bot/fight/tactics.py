@@ -340,5 +340,9 @@ class Tactics(Judge):
         worth = super().move(move)
         return worth - _STANDSTILL if self.weighs_shots and move.speed == 0 else worth
 
+    def gives_up_a_shot(self, move: Move) -> bool:
+        """Whether it leaves shots worth less than half of those that the ship has now."""
+        return self.dealt(move.trail.end) < self._now / 2
+
     def is_better_to_fire_now(self, move: Move) -> bool:
         return self._now > 0 and self._now >= self.dealt(move.trail.end) * move.odds.chance / 100

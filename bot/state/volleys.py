@@ -20,10 +20,11 @@ def volleys(events: Iterable[AnyEvent]) -> list[Volley]:
     found: dict[tuple[int, int], Volley] = {}
     pair = None
     for event in events:
-        if isinstance(event, Attacked | Ruled) and event.ship:
+        # A shot that waits for the GM's ruling is drawn once it has one.
+        if isinstance(event, Attacked | Ruled) and event.ship and event.hit is not None:
             pair = event.ship.id, event.target.id
             volley = found.get(pair, Volley(*pair))
-            found[pair] = volley._replace(hit=volley.hit or bool(event.hit))
+            found[pair] = volley._replace(hit=volley.hit or event.hit)
         elif event.is_move:
             pair = None
         elif isinstance(event, Damaged) and pair and pair[1] == event.ship.id:

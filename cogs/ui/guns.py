@@ -15,6 +15,7 @@ from cogs.ui.words.checks import bold, pose_words
 
 def _details(shot: Sighting) -> str:
     parts = (
+        "🛑 already disabled" if shot.target_is_disabled else "",
         counted(shot.distance, "hex") + (f", {shot.band.name} range" if shot.band.penalty else ""),
         "" if shot.bonus is None else f"attack {signed(shot.bonus)}",
         "" if shot.chance is None else f"{shot.chance}% to hit",
@@ -38,11 +39,11 @@ def _menu(guns: Guns) -> Row:
 
 
 def _triggers(guns: Guns, shot: Sighting) -> list[Row]:
-    """Before the move, ending the turn would make the ship drift, so that is not offered."""
+    """Ending the turn is not offered before the move, as the ship would drift, or with a needless shot."""
     ends = not guns.may_move and not guns.is_crewed
     one, ship = astuple(shot.trigger), (guns.ship.id, guns.round)
     rows = [[Button("Fire", Control.FIRE.id(*one, False), ButtonStyle.danger)], []]
-    if ends:
+    if ends and not shot.target_is_disabled:
         rows[0].append(Button("Fire and end turn", Control.FIRE.id(*one, True), ButtonStyle.danger))
     if guns.has_several:
         rows[1].append(Button("Fire all", Control.FIRE_ALL.id(*ship, False), ButtonStyle.danger))
@@ -67,7 +68,7 @@ def guns_panel(guns: Guns, replaces: bool = False) -> Reply:
     if guns.may_pass:
         rest += offer_buttons(PassOffer(ship.id, guns.round))
     elif not guns.may_move and not guns.is_crewed:
-        style = ButtonStyle.secondary if shot else ButtonStyle.primary
+        style = ButtonStyle.secondary if shot and not shot.target_is_disabled else ButtonStyle.primary
         rest.append(Button("End turn", Control.END_TURN_HERE.id(guns.turn, ship.id), style))
     return Reply("\n".join(lines), private=True, rows=[*rows, rest], replaces=replaces)
 

@@ -66,6 +66,8 @@ def _helm_text(helm: Helm, picked: list[Move], chosen: Move | None) -> str:
     if chosen is not None:
         shot = f" · {_SHOT} gives a shot" if chosen.key in helm.give_a_shot else ""
         lines.append(f"➡️ **{chosen.key}**" + ("" if picked else f" {_move_words(chosen)}") + shot)
+        if helm.fire_first:
+            lines.append("💡 It has a better shot before this move: press **Fire** on the turn's post first.")
         lines += [_risk_words(chosen), *encounters(helm.meets)]
         lines += [
             f"☄️ Asteroids: **{risk.chance}%** to take {risk.damage}." for risk in helm.hazards if risk.chance

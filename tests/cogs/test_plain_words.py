@@ -1,7 +1,11 @@
 """What cards, panels and posts say, where leaving it out would mislead."""
 
+from unittest.mock import Mock
+
 import pytest
 
+from bot.state.events import Attacked
+from bot.state.volleys import Volley, volleys
 from tests.cogs.wandering import run
 
 
@@ -94,3 +98,58 @@ async def test_a_digest_gives_the_totals_that_the_gm_must_rule_on(sim, notice, d
     guns = (await sim.press("Ana", notice, "Fire")).last
     dice.load(2, 5, 8, 11)
     assert "with **3**, **6**, **9** and **12**, for" in (await sim.press("Ana", guns, "Fire all")).text
+
+
+async def test_the_guns_do_not_urge_a_shot_at_a_disabled_ship(sim, notice):
+    await run(sim, ("GM", "/condition ship:Gold steps:-5"), ("Ana", "/maneuver 0-00"))
+    guns = (await sim.press("Ana", sim.latest(), "Fire")).last
+    assert "at **Gold**: 🛑 already disabled" in guns.text
+    assert list(guns.buttons) == ["Fire", "End turn"]
+
+
+async def test_the_last_of_several_rulings_names_its_shot(sim, notice, dice):
+    await run(sim, ("GM", "/battle add Barge mc:D sr:2 hp:2 hex:5048 team:Rivals"))
+    await run(sim, ("GM", "/weapon add Ballista ship:Wasp damage:2d4 range:4 count:2 attack:1"))
+    dice.load(5, 8)
+    await run(sim, ("Ana", "/attack Barge weapon:Ballista"), ("Ana", "/attack Barge weapon:Ballista"))
+    ruled = (await sim.press("GM", sim.latest(), "Miss")).last
+    assert "Hit: Ballista, 9 at Barge" in ruled.buttons
+
+
+@pytest.mark.parametrize(("hit", "drawn"), [(None, []), (False, [Volley(1, 2, hit=False)])])
+def test_a_shot_is_not_drawn_as_a_miss_while_it_waits_for_a_ruling(hit, drawn):
+    shot = Mock(Attacked, ship=Mock(id=1), target=Mock(id=2), hit=hit, is_move=False)
+    assert volleys([shot]) == drawn
+
+
+async def test_the_helm_says_when_a_move_would_give_up_a_shot(sim):
+    notice = await run(
+        sim,
+        ("Ana", "/ship add name:Dart template:X-wing"),
+        ("GM", "/battle start"),
+        ("GM", "/battle add Dart hex:5050 facing:N initiative:20"),
+        ("GM", "/battle add TIE fighter hex:5048 initiative:1"),
+        ("GM", "/battle begin"),
+    )
+    helm = (await sim.press("Ana", notice, "Helm")).last
+    for speed, overshoots in ((3, True), (1, False)):
+        helm = (await sim.press("Ana", helm, f"Speed {speed}")).last
+        helm = (await sim.press("Ana", helm, f"{speed}-00")).last
+        assert ("better shot before this move" in helm.text) == overshoots
+
+
+async def test_the_winning_shot_calls_the_gm_rather_than_the_next_player(sim, dice):
+    for who, ship in (("Ana", "Dart"), ("Bo", "Gnat")):
+        await run(sim, (who, f"/ship add name:{ship} template:X-wing"))
+    notice = await run(
+        sim,
+        ("GM", "/battle start"),
+        ("GM", "/battle add Dart hex:5050 facing:N initiative:20"),
+        ("GM", "/battle add Gnat initiative:10"),
+        ("GM", "/battle add TIE fighter hex:5048 initiative:1"),
+        ("GM", "/battle begin"),
+    )
+    await run(sim, ("Ana", "/maneuver 1-00"))
+    dice.load(19, *[10] * 6)
+    won = (await sim.press("Ana", (await sim.press("Ana", notice, "Fire")).last, "Fire and end turn")).last
+    assert ("End battle" in won.buttons, won.pings) == (True, (sim.member("GM").id,))

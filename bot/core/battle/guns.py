@@ -41,6 +41,7 @@ class Sighting(NamedTuple):
     band: Band
     bonus: int | None
     chance: int | None
+    target_is_disabled: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +104,7 @@ def _panel(tx: Tx, ship: Ship, shots: list[Shot], picked: tuple[int, int] | None
             shot.band,
             shot.bonus,
             shot.chance,
+            shot.target.disabled,
         )
         for shot in shots[:MOST]
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.core.kernel.transaction import Tx
+from bot.core.kernel.transaction import NOBODY, Tx
 from bot.core.kernel.views import BattleView, NextSteps, ShipView
 from bot.fight import absence, clock, duties, order
 from bot.games import catalog
@@ -104,6 +104,9 @@ def finish(tx: Tx, ship: Ship | None = None) -> Outcome:
     outcome = report(tx, ship)
     if ship is not None and not outcome.new_turn and _gave_the_owner_a_shot(tx, ship.id):
         outcome = replace(outcome, pings=(*outcome.pings, ship.owner))
+    if EndBattleOffer() in offers:
+        # What comes next is up to the GM, whoever's turn it is.
+        outcome = replace(outcome, pings=(battle.gm,) if battle.gm not in (NOBODY, tx.user) else ())
     return replace(outcome, offers=tuple(offers), private_offers=tuple(private))
 
 
@@ -123,7 +126,8 @@ def _for_the_gm(tx: Tx, battle: Battle) -> list[Offer]:
         waiting = [(ship, shot) for ship in tx.world.ships_in(battle.id) for shot in ship.placed.unruled]
         if waiting:
             ship, shot = max(waiting, key=lambda pair: pair[0].revision == tx.number)
-            words = f"{shot.weapon.name}, {shot.total} at {ship.name}" if len(waiting) > 1 else ""
+            is_obvious = len(waiting) == 1 and not any(isinstance(e, Ruled) for e in tx.events)
+            words = "" if is_obvious else f"{shot.weapon.name}, {shot.total} at {ship.name}"
             offers.append(RulingOffer(ship.id, shot.id, words))
     held = dict.fromkeys(event.ship for event in tx.events if isinstance(event, Tractored))
     return [*offers, *(HoldOffer(ship.id, ship.name, battle.round, tx.number) for ship in list(held)[:4])]

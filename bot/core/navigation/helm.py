@@ -67,6 +67,8 @@ class Helm(Panel):
     offers: tuple[Offer, ...]
     #: The moves that end with a shot to take.
     give_a_shot: frozenset[str]
+    #: Whether the ship should fire before the chosen move.
+    fire_first: bool
     #: The asteroid fields and such on the chosen move.
     hazards: tuple[Hazard, ...]
     #: The ship to keep in view.
@@ -98,6 +100,7 @@ async def _show(tx: Tx, setting: Setting, draft: str | None = None) -> Helm:
         meets,
         *problem,
         frozenset(key for key, move in moves.items() if judge and judge.dealt(move.trail.end)),
+        bool(judge and chosen and judge.gives_up_a_shot(chosen)),
         tuple(filter(None, (game.hazard(seat, piece) for piece in meets.terrain))) if meets else (),
         setting.advice.target or (judge.nearest if judge else None),
     )
