@@ -32,8 +32,6 @@ log = logging.getLogger(__name__)
 #: Seconds that a stop allows for what is under way. Supervisors should allow a little more.
 PATIENCE = 20.0
 
-#: At Python 3.11's 700, the collector goes through a command's objects several times while it runs.
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _M_ARENA_MAX = -8
 
 
@@ -67,7 +65,6 @@ async def serve(config: Config) -> None:
             await timekeeper.excuse_downtime()
         # What is loaded by now stays for good. A full collection that went through it would hold the loop.
         gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
         session = asyncio.create_task(_session(bot, token))
         stopping = asyncio.create_task(stop.wait())

@@ -3,9 +3,11 @@
 Ended battles are not here: the store fetches one when it is asked for.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, islice, takewhile
 from typing import Any, TypeVar
 
 from rapidfuzz import fuzz, process
@@ -65,10 +67,10 @@ class Names:
         if self._sorted is None:
             self._sorted = sorted(self.ids)
         key, keys = fold(typed), self._sorted
-        if key:
-            found = [k for k in keys if key in k]
-            keys = [k for k in found if k.startswith(key)] + [k for k in found if not k.startswith(key)]
-        return map(self.ids.__getitem__, keys)
+        starting = takewhile(lambda k: k.startswith(key), islice(keys, bisect_left(keys, key), None))
+        # A reader that has enough by then never pays for the search of the rest.
+        others = (k for k in keys if key in k and not k.startswith(key))
+        return map(self.ids.__getitem__, chain(starting, others))
 
     def resembling(self, typed: str) -> list[int]:
         """The names that contain the text or, failing that, that are spelt most like it."""
