@@ -15,7 +15,7 @@ from bot.rules.errors import Refusal
 from bot.store.database import Database
 from bot.syncing import Syncer
 from cogs.actions import Actions
-from cogs.battle import BATTLE_COGS
+from cogs.battle import Battles
 from cogs.crew import Crew
 from cogs.data import Data
 from cogs.dice import Dice
@@ -41,7 +41,7 @@ COGS = (
     Flying,
     Turning,
     Navigator,
-    *BATTLE_COGS,
+    Battles,
     Encounters,
     Maps,
     Gunnery,

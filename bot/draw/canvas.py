@@ -10,7 +10,7 @@ from bot.draw.caches import kept
 from bot.draw.colours import DARK, WHITE, Colour
 from bot.draw.lettering import lettered, shorten, width
 from bot.draw.picture import ALT_LENGTH, Picture
-from bot.draw.sprites import Fill, Pixel, Sprite, Stroke, pixels, trace
+from bot.draw.sprites import Fill, Pixel, Sprite, Stroke, inked, pixels, trace
 from bot.rules.text import clip, one_line
 
 WIDTH = 800
@@ -57,12 +57,8 @@ Item = Stamp | Label | Portrait | Fill | Stroke
 
 
 @kept(megabytes=4)
-def _inked(text: str, size: int, bold: bool, colour: Colour) -> Image.Image:
-    """Pasting this is five times as fast as pasting a colour through the letters."""
-    letters = lettered(text, size, bold)
-    image = Image.new("RGBA", letters.size, colour)
-    image.putalpha(letters)
-    return image.convert("RGBa")
+def _line(text: str, size: int, bold: bool, colour: Colour) -> Image.Image:
+    return inked(lettered(text, size, bold), colour)
 
 
 @kept(megabytes=2)
@@ -101,7 +97,7 @@ class Canvas:
                 image, (left, top) = pixels(item.sprite)
                 self.image.paste(image, (item.centre[0] + left, item.centre[1] + top), image)
             elif isinstance(item, Label):
-                image, (x, y) = _inked(item.text, item.size, item.bold, item.colour), item.at
+                image, (x, y) = _line(item.text, item.size, item.bold, item.colour), item.at
                 self.image.paste(image, (x - round(image.width * item.align), y - image.height // 2), image)
             elif isinstance(item, Portrait):
                 image = _portrait(item.art, item.radius, item.degrees)

@@ -11,7 +11,7 @@ from bot.draw.caches import kept
 from bot.draw.camera import FINEST_GRID, Camera, Zoom
 from bot.draw.lettering import lettered
 from bot.draw.sky import SKY, sky
-from bot.draw.sprites import Point
+from bot.draw.sprites import Point, inked
 from bot.rules.hexes import WRAP, Hex
 
 GRID_COLOUR = (178, 198, 244)
@@ -36,9 +36,7 @@ def _row_of_hexes(zoom: Zoom) -> Image.Image:
     cover = Image.new("L", (SKY[0] + tile.width, tile.height))
     for x in range(0, cover.width, tile.width):
         cover.paste(tile, (x, 0))
-    row = Image.new("RGBA", cover.size, GRID_COLOUR)
-    row.putalpha(cover)
-    return row.convert("RGBa")
+    return inked(cover, GRID_COLOUR)
 
 
 def _tile(zoom: Zoom) -> Image.Image:

@@ -175,6 +175,13 @@ def pixels(figure: Sprite) -> tuple[Image.Image, Pixel]:
     return image, (left, top)
 
 
+def inked(cover: Image.Image, colour: Colour) -> Image.Image:
+    """A colour through a mask, premultiplied. Pasting this is five times as fast as pasting the colour."""
+    image = Image.new("RGBA", cover.size, colour)
+    image.putalpha(cover)
+    return image.convert("RGBa")
+
+
 def _write(image: Image.Image, writing: Writing, origin: Pixel) -> None:
     letters = lettered(writing.text, _MASTER_SIZE, True)
     scale = writing.size / _MASTER_SIZE * _OVERSAMPLE

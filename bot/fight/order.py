@@ -42,11 +42,15 @@ def active(world: World, battle: Battle) -> Ship | None:
     return None if battle.free else next(iter(awaited(world, battle)), None)
 
 
+def teams_able(world: World, battle: Battle) -> set[int]:
+    """Those with a ship that can still fight."""
+    return {ship.placed.team for ship in world.ships_in(battle.id) if not ship.disabled}
+
+
 def is_won(world: World, battle: Battle) -> bool:
     """Whether, of several teams on the map, only one can still fight."""
-    ships = world.ships_in(battle.id)
-    able = {ship.placed.team for ship in ships if not ship.disabled}
-    return len(able) == 1 and any(ship.placed.team not in able for ship in ships)
+    able = teams_able(world, battle)
+    return len(able) == 1 and any(ship.placed.team not in able for ship in world.ships_in(battle.id))
 
 
 def last_spent(ship: Ship, what: str) -> int:

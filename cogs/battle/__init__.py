@@ -1,4 +1,4 @@
-"""/battle, in four parts. Each is a cog that answers its own buttons."""
+"""/battle, in four parts."""
 
 from cogs.battle.arranging import Arranging
 from cogs.battle.fighting import Fighting
@@ -8,9 +8,6 @@ from cogs.battle.stopping import Stopping
 
 
 class Battles(Arranging, Fighting, Reporting, Stopping):
-    """It runs the subcommands of every part, since discord.py binds a whole group to one cog."""
+    """The parts are one cog, since discord.py binds a whole group to one cog."""
 
     battle = BATTLE
-
-
-BATTLE_COGS = (Battles, Arranging, Fighting, Reporting, Stopping)

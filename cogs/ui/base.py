@@ -47,7 +47,7 @@ class BaseCog(commands.Cog):
         self.jobs = host.responder.jobs
         self._downloads: Counter[int] = Counter()
         # discord.py lets no cog hold a message command.
-        for name, member in vars(type(self)).items():
+        for name, member in inspect.getmembers(type(self), inspect.isfunction):
             if words := getattr(member, "message_command", None):
                 host.tree.add_command(self._message_command(getattr(self, name), *words))
 

@@ -43,13 +43,13 @@ def _among(values: Iterable[str], typed: str) -> list[Suggestion]:
     return [(value, value) for value in values if fold(typed) in fold(value)]
 
 
-def _labelled(ships: suggestions.Ships) -> list[Suggestion]:
+def ship_suggestions(ships: suggestions.Ships) -> list[Suggestion]:
     return [(f"{name}{DOT}{detail}", name) for name, detail in ships.items()]
 
 
 def _ships(find: Callable[[Tx, str], suggestions.Ships], *extra: str) -> Suggested:
     async def suggest(core: Core, caller: Caller, typed: str, others: object) -> list[Suggestion]:
-        return [*_among(extra, typed), *_labelled(await core.read(caller, find, typed))]
+        return [*_among(extra, typed), *ship_suggestions(await core.read(caller, find, typed))]
 
     return Suggested(suggest)
 
@@ -66,7 +66,7 @@ async def _entrants(core: Core, caller: Caller, typed: str, others: object) -> l
     roster, may_add_npcs = await core.read(caller, suggestions.ships_to_add, typed)
     labels = [name + TEMPLATE_LABEL for name in templates() if may_add_npcs and fold(typed) in fold(name)]
     return [
-        *_labelled(roster)[: max(5, suggestions.MOST - len(labels))],
+        *ship_suggestions(roster)[: max(5, suggestions.MOST - len(labels))],
         *((label, label) for label in labels),
     ]
 
@@ -98,7 +98,7 @@ def _weapons(find: Callable[[Tx, str | None], list[Weapon]], may_be_new: bool = 
 
 
 async def _targets(core: Core, caller: Caller, typed: str, others: Mapping[str, Any]) -> list[Suggestion]:
-    return _labelled(await core.read(caller, suggestions.targets, typed, others.get("ship")))
+    return ship_suggestions(await core.read(caller, suggestions.targets, typed, others.get("ship")))
 
 
 Target = Annotated[str, Suggested(_targets)]

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from bot.core.kernel.caller import Caller
 from bot.core.kernel.runner import Core
 from bot.core.navigation import absence
-from cogs.ui.option_kinds import DOT, Closed, Suggested, Suggestion
+from cogs.ui.option_kinds import Closed, Suggested, Suggestion
+from cogs.ui.options import ship_suggestions
 
 
 async def _ships(core: Core, caller: Caller, typed: str, others: Mapping[str, Any]) -> list[Suggestion]:
-    found = await core.read(caller, absence.suggest, typed, others.get("on"))
-    return [(f"{name}{DOT}{detail}", name) for name, detail in found.items()]
+    return ship_suggestions(await core.read(caller, absence.suggest, typed, others.get("on")))
 
 
 AbsentName = Annotated[str, Closed(("wait · tell the GM", "pass · end the turn", "autopilot · fly the turn"))]

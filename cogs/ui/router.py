@@ -19,7 +19,7 @@ class Router:
         self.responder = responder
         self.handlers: dict[str, tuple[Handler, list[Any]]] = {}
         for cog in cogs:
-            for name, member in vars(type(cog)).items():
+            for name, member in inspect.getmembers(type(cog), inspect.isfunction):
                 if control := getattr(member, "control", None):
                     assert control not in self.handlers, control
                     handler = getattr(cog, name)

@@ -137,7 +137,7 @@ class Packed(NamedTuple):
 
 async def pack(tx: Tx, typed: str) -> Packed:
     encounter = named(tx, typed)
-    found = await pictures.load(tx.session, encounter.pictures) if encounter.pictures else {}
+    found = await pictures.load(tx.session, encounter.pictures)
     numbers = {id: number for number, id in enumerate(sorted(found), 1)}
     return Packed(with_pictures(encounter, numbers), {numbers[id]: found[id] for id in numbers})
 

@@ -137,7 +137,7 @@ def _victory(tx: Tx, battle: Battle) -> list[Offer]:
     """Said once, by the action that leaves one team able to fight."""
     if not battle.round or battle.ended or not (lost := tx.teams_that_lost_a_ship(battle.id)):
         return []
-    able = {ship.placed.team for ship in tx.world.ships_in(battle.id) if not ship.disabled}
+    able = order.teams_able(tx.world, battle)
     if len(able) != 1 or lost <= able:
         return []
     tx.announce(LastTeamLeft(battle.teams[able.pop()]))

@@ -28,7 +28,7 @@ def _first(ships: Iterable[Ship]) -> Ships:
     return found
 
 
-def _on_map(tx: Tx, typed: str) -> Iterable[Ship]:
+def matching_on_map(tx: Tx, typed: str) -> Iterable[Ship]:
     key = fold(typed)
     return (ship for ship in tx.on_map if key in fold(ship.name) or key == ship.placed.tag.lower())
 
@@ -39,12 +39,12 @@ def _own(tx: Tx, typed: str) -> Iterable[Ship]:
 
 
 def ships_on_map(tx: Tx, typed: str) -> Ships:
-    return _first(_on_map(tx, typed))
+    return _first(matching_on_map(tx, typed))
 
 
 def targets(tx: Tx, typed: str, which: str | None) -> Ships:
     """The nearest enemies first, each with its distance."""
-    ships = [ship for ship in _on_map(tx, typed) if not ship.damage.destroyed]
+    ships = [ship for ship in matching_on_map(tx, typed) if not ship.damage.destroyed]
     with suppress(Refusal):
         own = lookup.acting_ship(tx, which).placed
         away = {ship.id: own.pose.hex.distance(ship.placed.pose.hex) for ship in ships}
@@ -55,13 +55,15 @@ def targets(tx: Tx, typed: str, which: str | None) -> Ships:
 
 def ships_to_see(tx: Tx, typed: str) -> Ships:
     """The battle's ships, the caller's own, then the roster."""
-    return _first(chain(_on_map(tx, typed), () if typed else _own(tx, ""), lookup.roster(tx, typed)))
+    return _first(chain(matching_on_map(tx, typed), () if typed else _own(tx, ""), lookup.roster(tx, typed)))
 
 
 def ships_to_fly(tx: Tx, typed: str) -> Ships:
     if tx.is_gm:
         return ships_to_see(tx, typed)
-    return _first(chain((ship for ship in _on_map(tx, typed) if rights.may_fly(tx, ship)), _own(tx, typed)))
+    return _first(
+        chain((ship for ship in matching_on_map(tx, typed) if rights.may_fly(tx, ship)), _own(tx, typed))
+    )
 
 
 def ships_to_add(tx: Tx, typed: str) -> tuple[Ships, bool]:

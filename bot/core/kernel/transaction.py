@@ -189,9 +189,9 @@ class Tx(Fight):
             return
         stored = await clocks.load(self.session, id)
         wound = clock.wound(stored, self.world, battle, self.now, self.events, self.user != NOBODY)
-        alarms = list(clock.alarms(wound, battle))
-        await clocks.save(self.session, battle, wound, min(alarms).at if alarms else None, self.now)
+        await clocks.save(self.session, battle, wound, clock.next_due(wound, battle), self.now)
         if battle.channel == self.caller.channel:
+            alarms = clock.alarms(wound, battle)
             self.calls_autopilot = any(alarm.task is clock.Task.AUTOPILOT for alarm in alarms)
 
     def _changes(self) -> list[Change]:

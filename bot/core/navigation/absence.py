@@ -12,14 +12,13 @@ from bot.core.kernel.caller import Caller
 from bot.core.kernel.outcome import Outcome, finish, report
 from bot.core.kernel.runner import Core
 from bot.core.kernel.sight import Sight
-from bot.core.kernel.suggestions import Ships
+from bot.core.kernel.suggestions import Ships, matching_on_map
 from bot.core.kernel.transaction import Tx
 from bot.core.navigation import autopilot
 from bot.fight import absence, clock, order
 from bot.fight.clock import Alarm, Task
 from bot.rules.errors import Refusal
 from bot.rules.pace import Absent, Pace, Stop
-from bot.rules.text import fold
 from bot.state.events import Ref
 from bot.state.fight import Fight
 from bot.state.offers import EndBattleOffer
@@ -50,11 +49,11 @@ def _has_a_say(tx: Tx, ship: Ship) -> bool:
 
 def suggest(tx: Tx, typed: str, on: bool | None) -> Ships:
     """The ships that the caller may hand over or, with ``on`` False, take back."""
-    battle, key, found = rights.need_battle(tx), fold(typed), {}
-    for ship in tx.on_map:
+    battle, found = rights.need_battle(tx), {}
+    for ship in matching_on_map(tx, typed):
         is_flown = ship.id in battle.autopilot
         may_be_set = is_flown or (on is not False and tx.sight.sees(ship) and not ship.damage.destroyed)
-        if may_be_set and _has_a_say(tx, ship) and (key in fold(ship.name) or key == ship.placed.tag.lower()):
+        if may_be_set and _has_a_say(tx, ship):
             found[ship.name] = "on autopilot" if is_flown else ship.placed.pose.hex.number
     return found
 
